@@ -40,7 +40,7 @@ def prepare(checkout):
 def test_the_environment_links_to_its_python_and_is_rebuilt_when_that_is_gone(checkout):
     python = checkout / ".venv" / "bin" / "python"
     assert [prepare(checkout), prepare(checkout)] == [1, 1]
-    assert python.resolve() == Path(sys.executable).resolve()
+    assert python.resolve() == Path(sys._base_executable).resolve()  # this run's own may be a copy
 
     (theirs := checkout / ".venv" / "added by hand").touch()
     (checkout / "pyproject.toml").write_text("# a new version")
