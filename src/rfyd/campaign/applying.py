@@ -49,7 +49,6 @@ def apply_command(
     dice.finish()
     derived.catch_up(view.log)  # the next command in this transaction may look up a page
     view.revision = revision
-    derived.catch_up(view.log)
     reply = {"ok": True, **reply, "revision": revision, "awaiting": awaiting(view.state).kind}
     if request:
         view.log.set_reply(revision, reply)

@@ -121,6 +121,9 @@ class Log:
         query = "SELECT id FROM moves JOIN log USING (revision) WHERE standing = ? AND revision > ? AND amends IS NULL"
         return sum(not is_automatic(id) for (id,) in self.connection.execute(query, (STANDING, after)))
 
+    def stands(self, move: int) -> bool:
+        return bool(self.one("SELECT standing FROM moves WHERE revision = ?", move) == STANDING)
+
     def is_unbroken_from(self, revision: int) -> bool:
         """Whether a move begins here, and every move since stands and belongs to no join."""
         query = "SELECT min(revision), min(standing), count(joined) FROM moves WHERE revision >= ?"

@@ -46,7 +46,7 @@ class Previously(NamedTuple):
         """As plain text."""
         ended = [each for each in self.scenes if each.sequel is not None]
         lines = [sentences([shorten(each.scene.card().title, 120), shorten(each.sequel or "", 400)]) for each in ended]
-        lines += [f"Starred [{entry.number}]: {shorten(words_of(entry), 400)}" for entry in self.starred]
+        lines += [f"Starred [{entry.number}]: {shorten(gist_of(entry), 400)}" for entry in self.starred]
         parts = {
             "Still to work in": self.interrupt and sentences([self.interrupt.result, self.interrupt.idea]),
             "Lately": listing(page.name for page in self.lately),
@@ -56,7 +56,7 @@ class Previously(NamedTuple):
         return lines + [f"{label}: {text}" for label, text in parts.items() if text]
 
 
-def words_of(entry: Entry) -> str:
+def gist_of(entry: Entry) -> str:
     """The entry's prose, or else its mechanics."""
     found = shown(entry)
     return "\n\n".join(without_pictures(card.prose) for card in found if card.prose) or " ".join(

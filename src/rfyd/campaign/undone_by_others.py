@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from rfyd.campaign.log import STANDING
 from rfyd.campaign.records import decode_events
 from rfyd.campaign.view import View
 from rfyd.engine import Entry, TextEvent
@@ -45,14 +44,10 @@ def losses(view: View, player: str, after: int = 0) -> list[Loss]:
     )
     after = max(after, min(played, view.revision - NEWS_LASTS))
     for revision, author, kind, number, writer in view.log.rows(_RECENT, after):
-        if fold(writer) == fold(player) and number not in found and (kind != "move" or _stands(view, revision)):
+        if fold(writer) == fold(player) and number not in found and (kind != "move" or view.log.stands(revision)):
             by_another = fold(author) != fold(player) and kind != "redo"
             found[number] = _loss(view, revision, author, number, kind == "move") if by_another else None
     return [loss for loss in found.values() if loss]
-
-
-def _stands(view: View, number: int) -> bool:
-    return bool(view.log.one("SELECT standing FROM moves WHERE revision = ?", number) == STANDING)
 
 
 def _loss(view: View, revision: int, by: str, number: int, deleted: bool) -> Loss | None:

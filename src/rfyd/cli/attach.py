@@ -6,7 +6,7 @@ import click
 
 from rfyd.attaching import attach
 from rfyd.campaign.library import Library
-from rfyd.cli.output import json_option, say, say_json
+from rfyd.cli.output import json_option, say_reply
 
 
 @click.command("attach")
@@ -18,4 +18,4 @@ from rfyd.cli.output import json_option, say, say_json
 def attach_command(campaign: str, picture: str, page: str, caption: str, as_json: bool) -> None:
     """Add a picture to the journal, or to a page: PNG, JPEG, WebP or GIF, up to 10 MB."""
     reply = attach(Library().locate(campaign), Path(picture), page, caption)
-    say_json(reply) if as_json else say(reply["text"])
+    say_reply(reply, as_json)

@@ -2,14 +2,13 @@
 
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 
 import click
 
 from rfyd.campaign.backups import backups_in
 from rfyd.campaign.ledger import Ledger
 from rfyd.campaign.library import Library, NoCampaign
-from rfyd.cli.output import json_option, say, say_json
+from rfyd.cli.output import json_option, say, say_json, say_reply
 from rfyd.errors import NotUnderstood
 from rfyd.export.library_backup import back_up_library, is_library_backup, restore_library
 from rfyd.export.restore import back_up, read_archive, restore_archive, salvage
@@ -35,17 +34,13 @@ def backup_command(campaign: str | None, output: Path | None, whole: bool, listi
             raise NotUnderstood("--library backs up every campaign, so name none.")
         path = expanded(output or f"rfyd-library-{datetime.now():%Y-%m-%d-%H%M%S}.zip")
         summary = back_up_library(library, path)
-        _tell(summary.as_json(f"Backed up {summary.counted} to {path}") | {"path": str(path)}, as_json)
+        say_reply(summary.as_json(f"Backed up {summary.counted} to {path}") | {"path": str(path)}, as_json)
     elif campaign is None:
         raise NotUnderstood("Say which campaign to back up, or --library for all. `rfyd list` shows the library.")
     else:
         ledger = library.locate(campaign)
         path = back_up(ledger, output)
         say_json({"ok": True, "name": ledger.name, "path": str(path)}) if as_json else say(f"Backed up to {path}")
-
-
-def _tell(reply: dict[str, Any], as_json: bool) -> None:
-    say_json(reply) if as_json else say(reply["text"])
 
 
 def _list(library: Library, campaign: str | None, as_json: bool) -> None:
@@ -95,7 +90,7 @@ def restore_command(file: Path | None, name: str, damaged: bool, example: bool, 
         if name or damaged:
             raise NotUnderstood(f"{file} holds a whole library, so it takes no --name or --salvage.")
         summary = restore_library(expanded(file), library, str(file))
-        _tell(summary.as_json(f"Restored {summary.counted}."), as_json)
+        say_reply(summary.as_json(f"Restored {summary.counted}."), as_json)
     elif damaged:
         saved = salvage(file, library, name, paths=True)
         _made(saved.ledger, name, as_json, saved.line, missing=saved.missing)

@@ -6,7 +6,7 @@ import click
 
 from rfyd.campaign.library import Library
 from rfyd.campaign.merging import merge
-from rfyd.cli.output import json_option, say, say_json
+from rfyd.cli.output import json_option, say_reply
 from rfyd.export.restore import read_archive
 
 
@@ -19,4 +19,4 @@ def merge_command(campaign: str, file: Path, preview: bool, as_json: bool) -> No
     """Bring in the play of another copy: a JSON export, a backup or a campaign file. A backup is made first."""
     library = Library()
     reply = merge(library.locate(campaign), read_archive(file, library.home), preview=preview).as_json()
-    say_json(reply) if as_json else say(reply["text"])
+    say_reply(reply, as_json)

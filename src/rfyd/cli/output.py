@@ -1,7 +1,7 @@
 """What every subcommand prints with."""
 
 import sys
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import click
 
@@ -20,6 +20,10 @@ def say_json(result: object) -> None:
     import json
 
     print(json.dumps(result), flush=True)
+
+
+def say_reply(reply: dict[str, Any], as_json: bool) -> None:
+    say_json(reply) if as_json else say(reply["text"])
 
 
 def refuse(refusal: Refusal, as_json: bool, status: int = 1) -> NoReturn:

@@ -117,6 +117,10 @@ class ConflictRules(Struct, frozen=True, omit_defaults=True):
             return 0
         return {"face": face, "double": 2 * face, "one": 1, "gap": danger_number - face}[self.cost]
 
+    def null_order(self, face: int, danger_number: int) -> tuple[int, int]:
+        """A key that sorts first the dice on which a Null saves the most."""
+        return -self.consequence(face, danger_number), -face
+
     def retreat_price(self, consequences: Sequence[int]) -> int:
         if not consequences or self.retreat == "free":
             return 0

@@ -37,6 +37,11 @@ class HouseRules(Struct):
         """Each house rule's name with its value, as a player types it."""
         return {name: value for name, value in asdict(self).items() if name != "conflict"} | self.conflict.settings()
 
+    def changes(self) -> dict[str, int | str]:
+        """The settings that differ from the defaults."""
+        usual = HouseRules().settings()
+        return {name: value for name, value in self.settings().items() if value != usual[name]}
+
     def set(self, name: str, value: int | str) -> None:
         if name.startswith(PREFIX):
             self.conflict = self.conflict.changed({name: value})

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from rfyd.campaign.notebook.search import searchable
+from rfyd.campaign.notebook.search import alphabetical
 from rfyd.campaign.pictures import Pictures
 from rfyd.engine.notebook import Page
 from rfyd.engine.pictures import picture_markdown
@@ -63,5 +63,5 @@ class BookLinks:
 
     def index(self) -> list[IndexLine]:
         pages = (page for page in self._manuscript.pages if page.kind in INDEXED)
-        in_order = sorted(pages, key=lambda page: searchable(page.name).removeprefix("the "))
+        in_order = sorted(pages, key=lambda page: alphabetical(page.name))
         return [IndexLine(page, self._mentions[page.id]) for page in in_order]

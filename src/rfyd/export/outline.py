@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rfyd.engine import Card
-from rfyd.engine.state import ABILITIES, CATEGORIES, Character, HouseRules, State, Thread
+from rfyd.engine.state import ABILITIES, CATEGORIES, Character, State, Thread
 from rfyd.engine.terms import signed, term
 from rfyd.export.manuscript import HOST, Chapter, Manuscript, distinct
 from rfyd.export.passages import Mechanics, Passage, passages
@@ -54,8 +54,7 @@ def world_facts(state: State) -> list[tuple[str, str]]:
 
 def house_rules(state: State) -> list[str]:
     """Those that differ from the default."""
-    usual = HouseRules().settings()
-    return [f"{name} {now}" for name, now in state.rules.settings().items() if now != usual[name]]
+    return [f"{name} {now}" for name, now in state.rules.changes().items()]
 
 
 def scores(hero: Character, state: State) -> list[tuple[str, int, str]]:

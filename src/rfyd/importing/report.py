@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 from rfyd.errors import NotUnderstood
 from rfyd.importing.limits import limit, too_big
 from rfyd.importing.preview import Choice, Doubt, FoundTable, Preview, capped
-from rfyd.names import listing, shorten
+from rfyd.names import shorten, some_of
 from rfyd.tables.model import MAX_BYTES, MAX_ROWS, Table
 
 MAX_DOUBTS = 20  # of each kind, for one table
@@ -116,6 +116,4 @@ class ImportReport:
 
 def _listed(places: Iterable[str]) -> str:
     named = [place for place in places if place]
-    if len(named) > 6:
-        named[5:] = [f"{len(named) - 5:,} more"]
-    return f" ({listing(named)})" if named else ""
+    return f" ({some_of(named, 6)})" if named else ""

@@ -13,12 +13,9 @@ def render(rules: HouseRules, stylesheet_href: str | None = None) -> str:
 
 def body(rules: HouseRules) -> str:
     """The report to set inside another page: one `.report` element, with headings from h2 down."""
-    default = HouseRules()
-    changed = [
-        (name, value, MEANINGS[name]) for name, value in rules.settings().items() if value != default.settings()[name]
-    ]
+    changed = [(name, value, MEANINGS[name]) for name, value in rules.changes().items()]
     now = chapters(rules)
-    pairs = list(zip(now, chapters(default) if changed else now, strict=True))
+    pairs = list(zip(now, chapters(HouseRules()) if changed else now, strict=True))
     return rendering.render("body.html", chapters=pairs, changed=changed)
 
 

@@ -212,7 +212,7 @@ class Conflict(Move, frozen=True, tag="conflict", chapter="Conflicts"):
         rolled = min(size, rules.cap)
         faces = turn.dice.roll_many(rolled, rules.die, "the conflict") + rules.unrolled(size)
         costly = [at for at, face in enumerate(faces) if face < danger]
-        costly.sort(key=lambda at: (-rules.consequence(faces[at], danger), -faces[at]))
+        costly.sort(key=lambda at: rules.null_order(faces[at], danger))
         names, spend = [character.name for character in party], [resource.name for resource in resources]
         nulled = costly[: len(resources) * rules.resource_nulls]
         turn.record(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from rfyd.campaign.previously import words_of
+from rfyd.campaign.previously import gist_of
 from rfyd.engine import HOST, conflict_rules, sentences
 from rfyd.engine.notebook import PAGE_KINDS
 from rfyd.engine.pictures import split_pictures
@@ -32,7 +32,7 @@ environment = Environment(
 environment.filters.update(
     prose=lambda text: with_reachable_tables(render_markdown.render(text)),
     plain_words=plain_words,
-    words_of=words_of,
+    gist_of=gist_of,
     split_pictures=split_pictures,
     sentences=sentences,
     percent=percent,

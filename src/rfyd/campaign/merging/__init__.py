@@ -91,8 +91,7 @@ def _check_origin(name: str, view: View, archive: Archive) -> None:
 
 
 def _merge_into(view: View, archive: Archive, ours: History, theirs: History, author: str) -> Outcome:
-    result, added, found = ours.compared_to(theirs), theirs.count_shown(ours.new_entries(theirs)), []
-    if result in ("same", "ahead"):
+    if (result := ours.compared_to(theirs)) in ("same", "ahead"):
         return Outcome(result)
     from_archive.add_pictures(view.log, archive)
     if result == "forward":
@@ -102,6 +101,7 @@ def _merge_into(view: View, archive: Archive, ours: History, theirs: History, au
     else:
         seen = view.revision
         found = _join(view, archive, ours, theirs, author)
+        added = theirs.count_shown(ours.new_entries(theirs))
     view.log.note_arrival(seen)
     return Outcome(result, added, tuple(found))
 

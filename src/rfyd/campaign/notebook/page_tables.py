@@ -5,7 +5,7 @@ from secrets import token_hex
 
 import msgspec
 
-from rfyd.campaign.log import STANDING, Log
+from rfyd.campaign.log import Log
 from rfyd.campaign.notebook import search
 from rfyd.campaign.notebook.pages import Pages, replayed
 from rfyd.campaign.records import decode_events
@@ -46,7 +46,7 @@ def update(log: Log, moves: Sequence[int]) -> None:
     standing, spoiled = [], set[str]()
     for number in moves:
         touched = [page for (page,) in execute("SELECT page FROM page_events WHERE revision = ?", (number,))]
-        if log.one("SELECT standing FROM moves WHERE revision = ?", number) != STANDING:
+        if not log.stands(number):
             spoiled.update(touched)
             execute("DELETE FROM page_events WHERE revision = ?", (number,))
         elif not touched:

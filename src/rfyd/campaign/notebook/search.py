@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from rfyd.campaign.journal import NEWEST, Journal
-from rfyd.campaign.log import STANDING, Log
+from rfyd.campaign.log import Log
 from rfyd.engine.notebook import Page
 from rfyd.names import fold
 from rfyd.wording.entries import plain, shown
@@ -34,6 +34,11 @@ def searchable(text: str) -> str:
     return unicodedata.normalize("NFC", bare)
 
 
+def alphabetical(name: str) -> str:
+    """The key by which a list of pages is sorted: “The Quay” stands under Q."""
+    return searchable(name).removeprefix("the ")
+
+
 def terms_of(typed: str) -> list[str]:
     """What a search must find, all of it: each word, and each phrase in quotes."""
     terms = ("".join(parts).strip() for parts in _TERM.findall(searchable(typed)))
@@ -45,8 +50,7 @@ def update(log: Log, moves: Sequence[int]) -> None:
     journal, numbers = Journal(log), set(moves)
     numbers.update(log.one("SELECT amends FROM moves WHERE revision = ?", number) or number for number in moves)
     for number in sorted(numbers):
-        stands = log.one("SELECT standing FROM moves WHERE revision = ?", number) == STANDING
-        _index(log, number, plain(shown(journal.entry(number))) if stands else "")
+        _index(log, number, plain(shown(journal.entry(number))) if log.stands(number) else "")
 
 
 def index_page(log: Log, number: int, page: Page | None) -> None:

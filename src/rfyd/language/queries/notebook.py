@@ -4,7 +4,7 @@ from typing import Annotated
 
 from rfyd.campaign import lookups
 from rfyd.campaign.ledger import Ledger, Reply
-from rfyd.campaign.previously import words_of
+from rfyd.campaign.previously import gist_of
 from rfyd.campaign.view import View
 from rfyd.engine import WORD, Entry
 from rfyd.engine.notebook import HEADINGS, PAGE_KINDS, Page, PageKind, PageTitle
@@ -38,7 +38,7 @@ def _described(view: View, page: Page, passages: list[Entry]) -> list[str]:
         "Scenes here": listing(map(str, lookups.scenes_at(view, page))) if page.kind == "place" else "",
         "Pages that mention it": listing(other.name for other in lookups.pages_mentioning(view, page)),
     }
-    quoted = [f"  [{entry.number}] {shorten(words_of(entry), 160)}" for entry in passages[-MENTIONS_QUOTED:]]
+    quoted = [f"  [{entry.number}] {shorten(gist_of(entry), 160)}" for entry in passages[-MENTIONS_QUOTED:]]
     last = f", last in these {MENTIONS_QUOTED}" * (len(passages) > MENTIONS_QUOTED)
     mentioned = [f"Mentioned in {plural(len(passages), 'passage')}{last}:", *quoted] if passages else []
     return [f"{_marked(page)}: {page.kind}", *sheet.labelled(facts), *mentioned]

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from rfyd.campaign import lookups
 from rfyd.campaign.journal import NEWEST
-from rfyd.campaign.notebook.search import searchable, terms_of
+from rfyd.campaign.notebook.search import alphabetical, terms_of
 from rfyd.campaign.previously import previously, scene_summaries
 from rfyd.campaign.view import View
 from rfyd.engine.notebook import DRAWN_MAP, EVERY_KIND, Page, PageTitle
@@ -94,7 +94,7 @@ def _pages_found(request: WebRequest, view: View) -> dict[str, object]:
 
         def order(title: PageTitle) -> tuple[bool, bool, str]:
             is_over = title.status == "gone" or (title.kind == "thread" and title.name in closed)
-            return not title.pinned, is_over, searchable(title.name).removeprefix("the ")
+            return not title.pinned, is_over, alphabetical(title.name)
 
         found = sorted(view.notebook.titles(*kinds), key=order)
     following = skip + ROWS if skip + ROWS < len(found) else 0

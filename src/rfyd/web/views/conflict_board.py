@@ -50,7 +50,7 @@ def _nulls_after_tap(conflict: Conflict, place: int) -> list[int]:
     """A tap on a nulled die frees its Null. One on a costly die takes a free Null, or else the least useful."""
     die = conflict.dice[place]
     others = [each.face for at, each in enumerate(conflict.dice) if each.nulled and at != place]
-    others.sort(key=lambda face: (-conflict.rules.consequence(face, conflict.danger), -face))
+    others.sort(key=lambda face: conflict.rules.null_order(face, conflict.danger))
     if die.nulled:
         return others
     return [*others[: conflict.nulls - 1], die.face] if conflict.nulls and die.face < conflict.danger else []

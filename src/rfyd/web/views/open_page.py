@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from rfyd.campaign import lookups
 from rfyd.campaign.journal import NEWEST
-from rfyd.campaign.previously import words_of
+from rfyd.campaign.previously import gist_of
 from rfyd.campaign.view import View
 from rfyd.engine import Entry
 from rfyd.engine.notebook import Page, PageTitle
@@ -60,7 +60,7 @@ def open_page(view: View, ids: list[str], before: int) -> OpenPage | None:
         pinned_on=[each for each in map(notebook.get, page.spots) if each and each.picture],
         scenes=lookups.scenes_at(view, page) if is_place else [],
         passages=[
-            (entry, around_mention(plain_words(words_of(entry)), page.id, names, entry.number))
+            (entry, around_mention(plain_words(gist_of(entry)), page.id, names, entry.number))
             for entry in found[:PASSAGES_SHOWN]
         ],
         earlier=found[-2].number if len(found) > PASSAGES_SHOWN else 0,
