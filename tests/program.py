@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import subprocess
 import sys
 import sysconfig
@@ -29,7 +30,7 @@ def rfyd(*arguments, stdin="", cwd=".", own_process=False, **options):
         done = subprocess.run(command, input=data, capture_output=True, timeout=120, cwd=cwd, **options)
     else:
         done = _run_in_process(command, data, cwd)
-    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    done.stdout, done.stderr = (each.decode().replace(os.linesep, "\n") for each in (done.stdout, done.stderr))
     assert "Traceback" not in done.stderr, done.stderr
     return done
 

@@ -79,7 +79,7 @@ def test_a_name_is_found_in_any_case_spacing_or_unicode_form():
 
 
 def test_a_path_with_odd_characters_opens_that_very_file(tmp_path):
-    path = tmp_path / "a?mode=memory#%41" / "b c.rfyd"
+    path = tmp_path / ("a#%41" if os.name == "nt" else "a?mode=memory#%41") / "b c.rfyd"
     Campaign.create(path).play("One.")
     assert b"One." in path.read_bytes()
 
@@ -98,9 +98,10 @@ def no_links(*_):
     raise PermissionError
 
 
-@pytest.mark.parametrize("link", [os.link, no_links])
-def test_of_many_who_create_at_once_exactly_one_wins(link, monkeypatch):
-    monkeypatch.setattr(os, "link", link)
+@pytest.mark.parametrize("has_links", [True, False])
+def test_of_many_who_create_at_once_exactly_one_wins(has_links, monkeypatch):
+    if not has_links:
+        monkeypatch.setattr(os, "link", no_links, raising=False)
     ledger, together = Library().vacant("Tale"), Barrier(6)
 
     def create(seed):

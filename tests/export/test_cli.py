@@ -26,9 +26,11 @@ def test_with_json_the_text_comes_in_a_reply_but_a_json_export_stays_restorable(
 
 def test_an_export_never_takes_the_place_of_a_campaign(played, tmp_path):
     campaign = played("Rain.")
-    renamed, link = campaign.backup(tmp_path / "precious.md"), tmp_path / "link.md"
-    link.symlink_to(campaign.path)
-    for path in (campaign.path, campaign.backup(), renamed, link):
+    paths = [campaign.path, campaign.backup(), campaign.backup(tmp_path / "precious.md")]
+    if os.name == "posix":  # on Windows, a link needs a special right
+        paths.append(link := tmp_path / "link.md")
+        link.symlink_to(campaign.path)
+    for path in paths:
         before = path.read_bytes()
         with pytest.raises(Refusal, match="never takes the place"):
             campaign.export(to=path)
@@ -60,7 +62,7 @@ def test_an_export_that_fails_leaves_the_older_one_whole(played, tmp_path, monke
         (["export", "Tale", "-o", "tale.pdf"], "print that from a browser"),
         (["backup"], "Say which campaign"),
         (["restore"], "either a file"),
-        (["restore", "missing.json"], "No such file"),
+        (["restore", "missing.json"], "Cannot read missing.json"),
         (["restore", "."], "Cannot read"),
         (["restore", "--example", "--name", "Tale"], "exists already"),
     ],

@@ -145,6 +145,7 @@ def test_a_file_that_comes_back_whole_is_played_on_without_a_word(ledger, other)
     assert "warning" not in play(ledger, "Next.")
 
 
+@pytest.mark.posix
 def test_play_waits_until_the_rescue_can_be_saved(ledger, other):
     play(ledger, "Mine.")
     by_rename(other.path, ledger.path)
@@ -156,6 +157,7 @@ def test_play_waits_until_the_rescue_can_be_saved(ledger, other):
     assert story(opened(*rescues(ledger))) == ["Shared.", "Mine."]
 
 
+@pytest.mark.posix  # Windows lets nobody replace an open file
 def test_a_file_replaced_while_a_move_is_decided_refuses_that_move(ledger, other):
     with pytest.raises(StorageError, match="replaced just now"), ledger.view(writing=True) as view:
         by_rename(other.path, ledger.path)

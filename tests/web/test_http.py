@@ -4,6 +4,7 @@ import json
 import os
 import socket
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -110,6 +111,7 @@ def test_a_busy_port_gives_way_to_another(home):
         assert "is busy" in server.process.stdout.readline()
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a browser")
 def test_bare_rfyd_serves_and_says_so_when_it_finds_no_browser():
     screenless = {key: value for key, value in os.environ.items() if "DISPLAY" not in key} | {"BROWSER": "false"}
     with subprocess.Popen([RFYD], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, env=screenless) as process:

@@ -12,7 +12,7 @@ import pytest  # noqa: E402
 
 _LACKS = re.compile(
     r"emscripten does not support processes|can't start new thread"
-    r"|No module named '(_multiprocessing|resource|fcntl|pwd"
+    r"|No module named '(_multiprocessing|resource|fcntl|pwd|venv"
     r"|playwright|axe_\w+|httpx|pexpect|uvicorn|ifaddr|PIL|cogapp)'"
 )
 
@@ -34,4 +34,5 @@ class SkipWhatIsLacking:
 
 
 options = ["-q", "--tb=short", "--capture=sys", "-p", "no:cacheprovider", "-p", "no:faulthandler"]
+options += ["-o", "addopts=--import-mode=importlib"]  # without the options of xdist, which needs processes
 int(pytest.main([*options, *sys.argv[1:]], plugins=[SkipWhatIsLacking()]))

@@ -250,7 +250,9 @@ def _move(source: Path, target: Path, backups: Path, new_backups: Path, *, same_
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         if same_name and target.exists() and target.samefile(source):  # a file system that ignores letter case
-            source.rename(target)
+            # Some of those take a change of case for no change. After a crash, the name between is a campaign too.
+            files.move_to_vacant(source, between := target.with_stem(f"{target.stem}~"))
+            files.move_to_vacant(between, target)
         else:
             files.move_to_vacant(source, target)
         if journal_of(source).exists():

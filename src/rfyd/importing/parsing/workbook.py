@@ -29,9 +29,9 @@ def is_workbook(data: bytes) -> bool:
 
 def sheets_of(data: bytes) -> list[tuple[str, list[list[str]]]]:
     """Each sheet's name and rows."""
+    _check_size(data)
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
-    _check_size(data)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
