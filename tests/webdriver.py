@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 import httpx
 
-PATIENCE = 180  # seconds
+PATIENCE = 90  # seconds
 _NEEDS = {
     "firefox": ("geckodriver", "firefox-esr"),
     "webkit": ("WebKitWebDriver", "xvfb-run"),

@@ -2,6 +2,7 @@ import os
 import random
 import shutil
 import sqlite3
+import time
 from contextlib import closing
 
 import pytest
@@ -22,6 +23,7 @@ def long_campaign():
 
 
 def overwrite(path, at, data):
+    time.sleep(0.01)  # file times are coarse, and real damage does not come in the same tick as a move
     with path.open("r+b") as file:
         file.seek(at)
         file.write(data)

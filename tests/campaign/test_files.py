@@ -46,7 +46,7 @@ def test_on_macos_the_file_and_then_its_name_get_past_the_drives_cache(tmp_path,
     assert flushed == [(51, False, False), (51, True, True)]
 
 
-@pytest.mark.posix
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs a named pipe")
 def test_a_link_a_private_file_and_a_pipe_stay_what_they_are(tmp_path):
     private, link, pipe = (tmp_path / name for name in ("private", "link", "pipe"))
     private.touch(0o600)

@@ -35,9 +35,18 @@ def test_it_installs_and_then_plays_imports_and_exports_with_the_site_gone(name,
         play(session, "/odds 2d6", "7 on average")
 
         tides = base64.b64encode(workbook({"Tides": [["d2", "Tide"], ["1", "Neap"], ["2", "Spring"]]})).decode()
-        upload = "new Blob([Uint8Array.from(atob(args[0]), letter => letter.charCodeAt(0))])"
-        post = f"return (await fetch('~app/tables/import?file=Tides.xlsx', {{method: 'POST', body: {upload}}})).json()"
-        assert session.run(post, tides)["ok"]
+        upload = "Uint8Array.from(atob(args[0]), letter => letter.charCodeAt(0))"
+        choose = f"""{APP} const chosen = new DataTransfer(), chooser = $('#dialog[open] input[type=file]');
+          chosen.items.add(new File([{upload}], 'Tides.xlsx'));
+          chooser.files = chosen.files;
+          return chooser.dispatchEvent(new Event('input', {{bubbles: true}}))"""
+        route = session.run("const route = location.hash; location.hash = '/tables'; return route")
+        tap(session, "Import")
+        session.wait_for(choose, tides)
+        session.wait_for(f"{APP} return $('#dialog').textContent.includes('Neap')")
+        session.run(f"{APP} $('#dialog form').requestSubmit()")
+        session.wait_for(f"{APP} return $('main').textContent.includes('Neap')")
+        session.run("location.hash = args[0]", route)
         play(session, "/table Tides dice=1", "Neap")
 
         story = session.run("return (await fetch(`~app${location.hash.slice(1)}/export?format=markdown`)).text()")
