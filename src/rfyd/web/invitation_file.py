@@ -65,7 +65,8 @@ class InvitationFile:
         with suppress(OSError):  # opening the lock then fails, and says so
             self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         try:
-            with closing(sqlite3.connect(self._path.with_name("lock"), LOCK_SECONDS, isolation_level=None)) as lock:
+            path = self._path.with_name("lock")
+            with closing(sqlite3.connect(path, timeout=LOCK_SECONDS, isolation_level=None)) as lock:
                 lock.execute("BEGIN EXCLUSIVE")
                 yield
         except sqlite3.Error as error:
