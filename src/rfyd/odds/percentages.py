@@ -10,18 +10,19 @@ from rfyd.odds.estimates import Estimate
 MOST_BARS = 20
 BAR_WIDTH = 24
 _EIGHTHS = " ▏▎▍▌▋▊▉"
-_SLIVER = Fraction(1, 1000)
+_SLIVERS = 1000  # in a certainty
 
 
 def percent(chance: Fraction | Estimate) -> str:
     """`57.8%`, or `≈57.8% ±1.2` for an estimate. Only the impossible is plain 0%, and only the certain 100%."""
     if isinstance(chance, Estimate):
         return percent(chance.value) if chance.exact else f"≈{float(chance.value):.1%} ±{100 * chance.margin:.1f}"
-    if 0 < chance < _SLIVER:
+    ways, total = chance.as_integer_ratio()
+    if 0 < ways * _SLIVERS < total:
         return "<0.1%"
-    if 1 - _SLIVER < chance < 1:
+    if 0 < (total - ways) * _SLIVERS < total:
         return ">99.9%"
-    return f"{decimal(chance * 100)}%"
+    return f"{_quotient(100 * ways, total, 1, padded=False)}%"
 
 
 def decimal(number: Fraction | float | Estimate, places: int = 1, *, padded: bool = False) -> str:
@@ -32,12 +33,16 @@ def decimal(number: Fraction | float | Estimate, places: int = 1, *, padded: boo
         return (
             f"≈{float(number.value):.{places}f} ±{ceil(round(number.margin * 10**places, 6)) / 10**places:.{places}f}"
         )
-    exact = Fraction(number)
-    sign, scale = "−" * (exact < 0), 10**places
-    if exact.denominator == 1 and not padded:
-        return f"{sign}{abs(exact)}"
-    whole, part = divmod(int(abs(exact) * scale + Fraction(1, 2)), scale)
-    if exact and not whole and not part:
+    return _quotient(*number.as_integer_ratio(), places, padded=padded)
+
+
+def _quotient(above: int, below: int, places: int, *, padded: bool) -> str:
+    """Worked in whole numbers, since a page may show a thousand, and fractions are slow."""
+    sign, scale = "−" * (above < 0), 10**places
+    if not above % below and not padded:
+        return f"{sign}{abs(above) // below}"
+    whole, part = divmod((2 * abs(above) * scale + below) // (2 * below), scale)
+    if above and not whole and not part:
         return f"{'>' if sign else '<'}{sign}{1 / scale:.{places}f}"
     return f"{sign}{whole}.{part:0{places}}"
 
@@ -87,7 +92,7 @@ def _past_tail(values: list[int], ways: dict[int, int], total: int) -> int:
     passed = 0
     for value in values:
         passed += ways[value]
-        if passed * _SLIVER.denominator >= total:
+        if passed * _SLIVERS >= total:
             break
     return value
 

@@ -42,9 +42,10 @@ def draw(figure: Figure) -> Chart:
     levels = [step * times for times in range(floor(lowest / step), ceil(highest / step) + 1)]
     slot = (RIGHT - LEFT) / len(figure.labels)
     bar = round(slot * 0.72 / len(figure.series), 1) if figure.kind == "bars" else 0
+    foot, span = float(levels[0]), float(levels[-1] - levels[0])
 
     def y(value: Fraction) -> float:
-        return round(BOTTOM - float((value - levels[0]) / (levels[-1] - levels[0])) * (BOTTOM - TOP), 1)
+        return round(BOTTOM - (float(value) - foot) / span * (BOTTOM - TOP), 1)
 
     def x(at: int, bars_aside: float = 0) -> float:
         return round(LEFT + slot * (at + 0.5) + bars_aside * bar, 1)

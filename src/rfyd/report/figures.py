@@ -70,8 +70,8 @@ def rows_of(figure: Figure, default: Figure) -> Iterator[tuple[str, list[Cell]]]
                 cells.append(Cell("–"))
                 continue
             now = was = figure.reading(values[at])
-            if label in default.labels:
+            if default is not figure and label in default.labels:
                 was = default.reading(default.series[name][default.labels.index(label)])
-            shade = round(central(values[at]) * SHADES) if figure.is_chance else 0
+            shade = round(float(central(values[at])) * SHADES) if figure.is_chance else 0
             cells.append(Cell(now, was if was != now else "", shade))
         yield label, cells + [Cell(column[at]) for column in figure.asides.values()]
