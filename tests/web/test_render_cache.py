@@ -10,7 +10,7 @@ from rfyd.web.server_state import ServerState
 
 def test_a_refresh_is_drawn_once_for_all_who_would_see_the_same(home, tale, monkeypatch):
     state, drawn, draw = ServerState(Library(home), "http://localhost"), [], play._draw
-    monkeypatch.setattr(state.streams, "here", lambda campaign: ["Bo", "Cy", "Di"])
+    monkeypatch.setattr(state.streams, "here", lambda campaign: ["", "Bo", "Cy", "Di"])
     monkeypatch.setattr("rfyd.web.render_cache.LASTS_SECONDS", 600)
     monkeypatch.setattr(play, "_draw", lambda request: drawn.append(request.player.name) or draw(request))
     app = create_app(state)
@@ -25,6 +25,7 @@ def test_a_refresh_is_drawn_once_for_all_who_would_see_the_same(home, tale, monk
         return [words in guest.get("/campaigns/Tale?held=").text for guest in guests]
 
     tale.play("Cy's own words.", author="Cy")
-    assert (see("own words."), drawn) == ([True] * 3, ["Bo"])
+    assert "own words." in host.get("/campaigns/Tale?held=").text
+    assert (see("own words."), drawn) == ([True] * 3, [""])
     tale.play("/undo sure=yes")
     assert see("undid your writing") == [False, True, False]

@@ -12,11 +12,12 @@ NEWS_LASTS = 20  # revisions, or until the player's own next move if that is lat
 LOOK_BACK = 1_000  # revisions
 
 _LAST_PLAYED = "SELECT author, max(revision) FROM log WHERE revision > ? GROUP BY author"
-# The recent records that undo, redo or amend a move, each with that move's author.
-_RECENT = """
-SELECT log.revision, log.author, log.kind, changed.revision, changed.author
+# The recent records that undo, redo or amend a move, each beside that move.
+_CHANGES = """
 FROM log LEFT JOIN moves USING (revision) CROSS JOIN log changed ON changed.revision = ifnull(amends, log.target)
-WHERE log.revision > ? ORDER BY log.revision DESC"""
+WHERE log.revision > ?"""
+_RECENT = f"SELECT log.revision, log.author, log.kind, changed.revision, changed.author {_CHANGES} ORDER BY 1 DESC"
+_CHANGED_BY_OTHERS = f"SELECT DISTINCT changed.author {_CHANGES} AND log.author != changed.author"
 
 
 class Loss(NamedTuple):
@@ -39,6 +40,8 @@ def losses(view: View, player: str, after: int = 0) -> list[Loss]:
     """What others have lately undone or deleted of this player's writing, and is still gone. The newest comes first."""
     found: dict[int, Loss | None] = {}
     after = max(after, view.revision - LOOK_BACK)
+    if all(fold(author) != fold(player) for (author,) in view.log.rows(_CHANGED_BY_OTHERS, after)):
+        return []  # the usual case, which every player's page asks about after every move
     played = max(
         (last for author, last in view.log.rows(_LAST_PLAYED, after) if fold(author) == fold(player)), default=0
     )

@@ -53,14 +53,19 @@ class EventStreams:
         self._listeners[ledger.name][wakeup] = player
         self.wake(ledger.name)
         try:
-            while await run_in_threadpool(still_allowed):
+            while True:
+                woken = wakeup.is_set()
                 wakeup.clear()
                 version = await self._read_version(ledger)
-                if (news := (version, self.here(ledger.name))) != sent:
+                news, pulse_is_due = (version, self.here(ledger.name)), monotonic() - sent_at > PULSE_SECONDS
+                # A poll that finds nothing sends nothing, so it need not ask who may listen.
+                if (woken or news != sent or pulse_is_due) and not await run_in_threadpool(still_allowed):
+                    return
+                if news != sent:
                     only_a_move = sent is not None and sent[0][0] != version[0] and sent[1] == news[1]
                     sent, sent_at = news, monotonic()
                     yield {"data": str(version[0])} | ({} if only_a_move else {"event": "stale"})
-                elif monotonic() - sent_at > PULSE_SECONDS:
+                elif pulse_is_due:
                     sent_at = monotonic()
                     yield {"event": "pulse", "data": "."}
                 with suppress(TimeoutError):

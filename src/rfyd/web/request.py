@@ -47,6 +47,9 @@ class Player(NamedTuple):
         return self.campaign is None
 
 
+ANYONE = Player("", "")  # a guest with no name and no campaign
+
+
 def identify(http: Request) -> Player | None:
     server: ServerState = http.app.state.server
     if not server.lan_url:
@@ -151,7 +154,7 @@ def route(method: str, path: str, handler: Handler, access: Access = "host", lim
                 raise Forbidden("Only the host can do that.")
             with SpooledTemporaryFile(MAX_BODY) as body:
                 await _receive(http, body, limit)
-                request = WebRequest(http, player or Player("", ""), body)
+                request = WebRequest(http, player or ANYONE, body)
                 if method == "POST" and (request_id := http.headers.get(receipts.HEADER)):
                     response = await request.server.receipts.once(request_id, http.url.path, partial(answer, request))
                 else:

@@ -1,7 +1,6 @@
 """The play screen, and its stream of revisions."""
 
 from collections import Counter
-from typing import NamedTuple
 
 from sse_starlette import EventSourceResponse
 from starlette.responses import HTMLResponse, Response
@@ -15,7 +14,7 @@ from rfyd.rules.awaiting import awaiting
 from rfyd.rules.sequels import ending_of
 from rfyd.rules.threads import full_clocks
 from rfyd.web.fragment_hashes import FragmentHashes
-from rfyd.web.request import WebRequest, identify, route
+from rfyd.web.request import ANYONE, WebRequest, identify, route
 from rfyd.web.views import journal, odds
 from rfyd.web.views.at_hand import at_hand
 from rfyd.web.views.conflict_board import board, conflict_entries
@@ -47,19 +46,13 @@ def _notebook(request: WebRequest, view: View, recent: list[Entry]) -> dict[str,
     }
 
 
-class Role(NamedTuple):
-    """Stands for the player in a refresh, which several may share, and which therefore cannot know their name."""
-
-    is_host: bool
-
-
 def _personal(request: WebRequest, view: View) -> dict[str, object]:
     """All that may differ from one player's screen to another's."""
     player, redo = request.player, view.to_redo()
     if redo and not player.is_host and is_anothers_to_redo(view, redo, player.name):
         redo = None
     return {
-        "player": Role(player.is_host) if request.is_refresh else player,
+        "player": ANYONE if request.is_refresh else player,  # several players may share a refresh
         "since": since(view, player.name, request.number("since")),
         "redo": redo and (redo.number, summary(redo)),
         "losses": losses(view, player.name, request.number("told")),
