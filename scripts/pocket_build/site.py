@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path, PurePosixPath
 
-from pocket_build import CACHE, ROOT, BuildError, licences, packages, python_files
+from pocket_build import CACHE, ROOT, BuildError, bundling, licences, packages, python_files
 from pocket_build.packages import Files
 
 POCKET = ROOT / "src" / "rfyd" / "pocket"
@@ -68,7 +68,8 @@ def gather() -> tuple[Files, dict[str, int]]:
 
     files = python_files.files_under(POCKET / "site") | {"licences.txt": licences.text(wheels)}
     files |= {f"python/{path}": data for path, data in python.items()}
-    return files | {f"~app/static/{url}": data for url, data in static.items()}, survey["formats"]
+    files |= {bundling.STATIC + url: data for url, data in static.items()}
+    return bundling.bundle(files, survey["pages"]), survey["formats"]
 
 
 def write(folder: Path, files: Files, formats: dict[str, int]) -> int:

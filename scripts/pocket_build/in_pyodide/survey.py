@@ -13,6 +13,7 @@ from pathlib import Path  # noqa: E402
 import rfyd  # noqa: E402
 from rfyd.pocket import app  # noqa: E402
 from rfyd.web.app import static_files  # noqa: E402
+from rfyd.web.page_files import PAGE_FILES  # noqa: E402
 
 OTHER_FACES = ("rfyd.cli", "rfyd.terminal", "rfyd.web.server", "rfyd.__main__")
 
@@ -41,6 +42,7 @@ survey = {
     ],
     "templates": sorted(path.name for path in templates.iterdir()),
     "static": {url: path.relative_to("/python").as_posix() for url, path in static_files().items()},
+    "pages": PAGE_FILES,
     "formats": app.FORMATS,
 }
 print(json.dumps(survey))

@@ -16,6 +16,7 @@ from rfyd.pocket.saves import Saves
 from rfyd.tables import shelf_file
 from rfyd.web import rendering
 from rfyd.web.app import create_app
+from rfyd.web.page_files import PageFiles
 from rfyd.web.platform import Platform
 from rfyd.web.request import WebRequest, route
 from rfyd.web.server_state import ServerState
@@ -35,6 +36,10 @@ class Browser(Platform):
 
     def __init__(self, library: Library) -> None:
         self._library, self._saves = library, Saves(library.home)
+
+    def page_files(self, kind: str) -> PageFiles:
+        """The build joins each page's files, and adds those of `page/`."""
+        return PageFiles((f"pocket/{kind}.css",), f"pocket/{kind}.js")
 
     def slot(self, name: str, **context: object) -> Markup:
         if campaign := context.get("campaign"):

@@ -2,7 +2,6 @@
 
 import zlib
 from datetime import datetime
-from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -17,6 +16,7 @@ from rfyd.names import comma_list, listing, plural, shorten
 from rfyd.odds.percentages import percent
 from rfyd.rules import ability_tests, fights, heroes, house, levels, traits, usage
 from rfyd.rules.variants import PRESETS
+from rfyd.web.page_files import FONTS
 from rfyd.web.urls import api_url, campaign_url, url
 from rfyd.web.views.excerpts import plain_words
 from rfyd.web.views.links import with_reachable_tables
@@ -51,7 +51,7 @@ environment.filters.update(
     lot=lambda text, choices: zlib.crc32(text.encode()) % choices,  # a steady choice, such as a cover's colour
 )
 environment.globals.update(
-    SCRIPTS=sorted(path.name for path in Path(__file__).with_name("static").glob("js/*.js") if path.stem != "theme"),
+    FONTS=FONTS,
     url=url,
     ABILITIES=ABILITIES,
     CATEGORIES=CATEGORIES,

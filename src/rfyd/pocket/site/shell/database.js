@@ -81,8 +81,13 @@ export class Database {
     return { commit: last?.key ?? 0, files };
   }
 
+  /** The file as it is now, and its first blocks. */
+  read(id, most) {
+    return this.#transact("readonly", ({ files, blocks }) => [files.get(id), blocks.getAll(blocksFrom(id, 0), most)]);
+  }
+
   async readWhole({ id }) {
-    const [file, blocks] = await this.#transact("readonly", ({ files, blocks }) => [files.get(id), blocks.getAll(blocksFrom(id, 0))]);
+    const [file, blocks] = await this.read(id);
     return new Blob(blocks).slice(0, file.size, "application/octet-stream");
   }
 

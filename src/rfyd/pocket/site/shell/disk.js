@@ -42,6 +42,13 @@ export class Disk {
     return true;
   }
 
+  /** Reads ahead the campaign that was played last, since its first move checks all of it. */
+  async warm() {
+    const [last] = [...this.#stored.values()].filter(({ path }) => path.startsWith("campaigns/")).sort((a, b) => b.stamp - a.stamp);
+    const [file, blocks] = last ? await this.#database.read(last.id, CACHED) : [];
+    if (file && file.stamp === last.stamp) blocks.forEach((block, index) => this.#remember(file.id, index, block));
+  }
+
   /** Whether there was anything to store. If it throws, the changes wait for the next commit. */
   async commit() {
     const number = this.#commit + 1;

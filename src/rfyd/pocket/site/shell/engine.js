@@ -15,7 +15,8 @@ export class Engine {
   state;
   #failed;
   #worker;
-  #queue = Promise.resolve();
+  #waiting = [];
+  #busy = false;
 
   /** `failed` is told when Python cannot start. */
   constructor(failed) {
@@ -51,7 +52,22 @@ export class Engine {
 
   /** The answer to a request, in its turn. */
   ask(request) {
-    return (this.#queue = this.#queue.then(() => this.#ask(request, MOST_TRIES)));
+    return new Promise((resolve) => {
+      this.#waiting.push({ request, resolve });
+      if (!this.#busy) this.#work();
+    });
+  }
+
+  /** Writes go first, in order. Of the reads, the newest is the one that the player is waiting for. */
+  async #work() {
+    this.#busy = true;
+    while (this.#waiting.length) {
+      await this.ready.catch(() => {});
+      const write = this.#waiting.findIndex((each) => each.request.method !== "GET");
+      const { request, resolve } = write < 0 ? this.#waiting.pop() : this.#waiting.splice(write, 1)[0];
+      resolve(await this.#ask(request, MOST_TRIES));
+    }
+    this.#busy = false;
   }
 
   async #ask(request, tries) {

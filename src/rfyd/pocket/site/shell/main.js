@@ -52,8 +52,9 @@ async function start() {
   try {
     reloaded = sessionStorage.getItem(RELOADED);
     sessionStorage.removeItem(RELOADED);
-    (await openDatabase()).close();
-    release = await releaseInCache((await readChoice()).current);
+    const [database, choice] = await Promise.all([openDatabase(), readChoice()]);
+    database.close();
+    release = await releaseInCache(choice.current);
     if (!navigator.serviceWorker.controller) await navigator.serviceWorker.register(`${ROOT}service-worker.js`);
   } catch (error) {
     return showCover(BLOCKED, TRY_AGAIN, error.message);

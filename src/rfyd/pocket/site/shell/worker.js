@@ -15,10 +15,11 @@ gc.enable()
 
 bridge.run_handlers_inline()
 app.use_compiled_templates("/python/compiled-templates")
+pocket = None
 
 async def answer(refreshed, prefix, method, url, headers, body):
     global pocket
-    if refreshed:  # the app reads some files only when it is made
+    if refreshed or not pocket:  # the app reads some files only when it is made
         pocket = app.create_pocket_app("${LIBRARY}")
     return await bridge.answer(pocket, prefix, method, url, headers.to_py(), body.to_bytes() if body else b"")
 
@@ -44,7 +45,13 @@ async function start() {
     env: { PYTHONPATH: "/python", RFYD_HOME: LIBRARY },
     fsInit: async (fs) => (await bundles).forEach((bundle) => unpack(fs, bundle)),
   });
-  return { disk: new Disk(python.FS, LIBRARY), answer: python.runPython(START) };
+  // The browser reads while Python imports. If it cannot, the first request meets the same trouble and tells of it.
+  const disk = new Disk(python.FS, LIBRARY);
+  await disk.refresh().catch(() => {});
+  const warming = disk.warm().catch(() => {});
+  const answer = python.runPython(START);
+  await warming;
+  return { disk, answer };
 }
 
 async function handle({ disk, answer }, { method, url, headers, body }) {

@@ -1,5 +1,6 @@
 // The conflict lab. A changed control redraws one conflict's figures at once, and the run's follow step by step.
 
+import "../main.js";
 import { $, on, parse } from "../dom.js";
 import { morphChildren } from "../morph.js";
 import { announce, clearRefusals, refuse } from "../notices.js";
