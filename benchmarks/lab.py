@@ -53,6 +53,7 @@ def redraws(url):
         page.wait_for_selector("#lab-run:not([aria-busy])", timeout=120_000)
     median = statistics.median(times)
     print(f"{len(times)} redraws for a party of four: median {median:.0f} ms, slowest {max(times):.0f} ms.")
+    print(f"{sum(took <= TARGET_MS for took in times)} took {TARGET_MS} ms or less.", *map(round, times))
     return median <= TARGET_MS
 
 

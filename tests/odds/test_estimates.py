@@ -1,20 +1,27 @@
 """Each simulation, on a question that is small enough to have an exact answer too."""
 
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
+from threading import Event
+from unittest.mock import patch
 
 import pytest
 from program import rfyd_json
 
 from rfyd.engine.conflict_rules import DRAFT, ConflictRules
 from rfyd.engine.state import HouseRules
+from rfyd.odds import giving_way
 from rfyd.odds.combatants import Foe, Hero, amounts_of, exchange
 from rfyd.odds.conflicts import Setup
 from rfyd.odds.death import simulated_death
 from rfyd.odds.estimates import Estimate, average_of, share_of
 from rfyd.odds.fights import fight_odds
 from rfyd.odds.percentages import decimal, percent
+from rfyd.odds.pool import checked_pool
+from rfyd.odds.runs import exact_run, run_of
 from rfyd.odds.simulated_fights import simulated_fight
 from rfyd.odds.simulated_runs import simulated_run
+from rfyd.odds.work_limit import WorkLimit
 from rfyd.rules.placement import Track
 
 
@@ -67,3 +74,14 @@ def test_an_estimate_never_reads_as_exact_even_where_every_trial_agreed():
     assert percent(share_of(500, 1000)) == "≈50.0% ±4.1"
     assert decimal(average_of([9] * 1000), 2) == "≈9.00 ±0.01"
     assert percent(Estimate(Fraction(1, 2))) == "50%"
+
+
+def test_a_run_waits_while_a_quick_question_is_answered_and_then_goes_on():
+    pool, waits = checked_pool(3, 5, 0, 6, 12), Event()
+    run, wait_for = run_of([Track(5), Track(7)], pool, 8), giving_way._changed.wait_for
+    noting = patch.object(giving_way._changed, "wait_for", lambda test: waits.set() or wait_for(test))
+    with noting, ThreadPoolExecutor() as threads:
+        with giving_way.going_first():
+            slow = threads.submit(exact_run, run, "goals", DRAFT, WorkLimit())
+            assert waits.wait(30) and not slow.done()
+        assert 0 < slow.result(30) < 8

@@ -18,6 +18,7 @@ from rfyd.engine.conflict_rules import DRAFT, ConflictRules, RetreatRule
 from rfyd.errors import NotAllowed
 from rfyd.odds.death import always_survives, death_on
 from rfyd.odds.estimates import Estimate
+from rfyd.odds.giving_way import give_way
 from rfyd.odds.party_states import Party, after_consequence, after_retreat, party_state
 from rfyd.odds.pool import Pool
 from rfyd.odds.simulated_runs import Aim, simulated_run
@@ -91,6 +92,7 @@ def exact_run(run: Run, aim: Aim, rules: ConflictRules, limit: WorkLimit) -> Fra
         fled = {price: [0] * len(worth) if aim == "all-won" else best_after_retreat[price](worth) for price in prices}
         worth, scale = [0] * len(worth), scale * run.pool.rolls
         for hand, ways in hands.items():
+            give_way()
             choices = zip(worth, paid[hand], fled[price_of[hand]], strict=True)
             if aim == "stubborn":
                 worth = [total + ways * (stay if stay >= 0 else go) for total, stay, go in choices]
@@ -106,6 +108,7 @@ def _hands(pool: Pool, limit: WorkLimit) -> dict[Hand, int]:
     for cost, faces, unrolled in reversed(pool.consequences):
         before, rolls = rolls, defaultdict(int)
         for (hand, left, nulls), ways in before.items():
+            give_way()
             limit.spend(10 * (left + 1))
             for shown in range(left + 1 if faces else 1):
                 paid = shown + unrolled - nulls
@@ -122,6 +125,7 @@ def _states(start: Party, costs: set[int], prices: set[int], work: int, limit: W
     numbers, pending = {start: 0}, [start]
     limit.spend(work)
     for party in pending:
+        give_way()
         following = [after_consequence(party, cost) for cost in costs] + [after_retreat(party, each) for each in prices]
         for state in (state for states in following for state in states):
             if state not in numbers:
@@ -141,6 +145,7 @@ def _best_after(states: dict[Party, int], after: Callable[[Party, int], tuple[Pa
     )
 
     def best_after(worth: list[int]) -> list[int]:
+        give_way()
         best: list[int] = first(worth)
         for option in others:
             best = [one if one > other else other for one, other in zip(best, option(worth), strict=True)]

@@ -14,6 +14,7 @@ from typing import Literal, TypeAlias
 from rfyd.engine.conflict_rules import ConflictRules
 from rfyd.odds.cost import cost_of
 from rfyd.odds.estimates import SEED, Estimate, average_of, share_of
+from rfyd.odds.giving_way import give_way
 from rfyd.odds.pool import Pool
 from rfyd.rules.placement import Track, Undecided, place
 
@@ -33,6 +34,7 @@ def simulated_run(tracks: tuple[Track, ...], pool: Pool, conflicts: int, aim: Ai
     worth = _worth_of_points(pool, conflicts, sum(points - 1 for points, _ in tracks))
     results = []
     for _ in range(runs):
+        give_way()
         party, won = list(tracks), 0
         for to_go in reversed(range(conflicts)):
             hand = next(hands)

@@ -10,6 +10,7 @@ from rfyd.engine.conflict_rules import DRAFT, PREFIX, SETTINGS
 from rfyd.language.values import build
 from rfyd.language.verb_lookup import find_verb
 from rfyd.names import pick, unknown
+from rfyd.odds.giving_way import going_first
 from rfyd.odds.runs import MOST_CONFLICTS
 from rfyd.play import play
 from rfyd.report import lab
@@ -34,6 +35,7 @@ def _campaigns(request: WebRequest) -> list[str]:
     return sorted(names, key=lambda name: name != request.query("campaign"))
 
 
+@going_first()
 def _page(request: WebRequest, template: str) -> Response:
     comparison = _comparison(request)
     came_from = request.ledger.name if "name" in request.http.path_params else request.query("campaign")

@@ -7,23 +7,23 @@ import { announce, clearRefusals, refuse } from "../notices.js";
 import { fetchHtml } from "../server.js";
 import { unlessRefused } from "../storage.js";
 
-const TYPING_PAUSE_MS = 80;
 const MISTAKE_PAUSE_MS = 700; // half-typed numbers are no mistake yet
 const RUN_PAUSE_MS = 150;
 const lab = $("#lab");
 const { address } = lab.dataset;
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 let latest = 0; // the newest change. Replies to older ones are dropped.
+let drawing = Promise.resolve(); // changes made meanwhile, such as quick keys, share the next request
 let working = Promise.resolve(); // the run's step that the server is busy with, which cannot be called back
 
 async function redraw(control, changes = {}) {
   const turn = ++latest;
   const query = new URLSearchParams({ ...Object.fromEntries(new FormData($("#lab-controls"))), ...changes });
   $("#lab-run").setAttribute("aria-busy", "true");
-  if (control.type === "text") await pause(TYPING_PAUSE_MS);
+  await Promise.allSettled([drawing]);
   if (turn !== latest) return;
   try {
-    const fresh = parse(await fetchHtml(`${address}/conflict?${query}`)).body;
+    const fresh = parse(await (drawing = fetchHtml(`${address}/conflict?${query}`))).body;
     if (turn !== latest) return;
     $("#lab-run", fresh).dataset.held = "";
     clearRefusals();
