@@ -33,7 +33,8 @@ def cost_of(pool: Pool) -> Distribution:
         counts = unpack(f"<{fields}{'IQ'[words - 1]}", tally.to_bytes(fields * 4 * words, "little"))
     else:
         counts = tuple(map(int.from_bytes, unpack(f"{4 * words}s" * fields, tally.to_bytes(fields * 4 * words))))[::-1]
-    return {cost: Fraction(count, rolls) for cost, count in enumerate(counts) if count}
+    fraction = Fraction.__new__  # this is the dearest step, and calling the class would add a detour through C
+    return {cost: fraction(Fraction, count, rolls) for cost, count in enumerate(counts) if count}
 
 
 @lru_cache(maxsize=128)
