@@ -9,7 +9,7 @@ import pytest
 def tmp_path(tmp_path, request):
     """On a real disk, where the other tests' folders may be in memory.
 
-    The hundreds of kills at each step stay in memory: the system keeps what a killed program wrote, synced or not.
+    The kills at each step stay in memory: the system keeps what a killed program wrote, synced or not.
     """
     if "killed" in request.fixturenames:
         yield tmp_path

@@ -4,8 +4,10 @@ import os
 import shutil
 import signal
 import sys
+from functools import partial
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from rfyd.campaign import schema
 from rfyd.campaign.library import Library
@@ -31,26 +33,45 @@ SCENARIOS = {
 STEPS = {"connect", "execute", "executescript", "backup", "link", "unlink", "replace", "rename", "open", "mkdir"}
 
 
-def kill_after(wanted):
+def play_in_a_child(home, after_step):
+    """The child's exit status."""
+    if os.fork():
+        return os.waitstatus_to_exitcode(os.wait()[1])
     steps = count(1)
 
     def watch(_frame, event, called):
-        if (
-            event == "c_return"
-            and called.__name__ in STEPS
-            and not isinstance(called.__self__, str)
-            and next(steps) == wanted
-        ):
-            os.kill(os.getpid(), signal.SIGKILL)
+        if event == "c_return" and called.__name__ in STEPS and not isinstance(called.__self__, str):
+            after_step(next(steps))
 
     sys.setprofile(watch)
+    SCENARIOS[sys.argv[1]](Library(home))
+    os._exit(0)
 
 
-for step in count(1):
-    home = shutil.copytree(os.environ["RFYD_HOME"], Path(sys.argv[2]) / str(step))
-    if not os.fork():
-        kill_after(step)
-        SCENARIOS[sys.argv[1]](Library(home))
-        os._exit(0)
-    if (status := os.waitstatus_to_exitcode(os.wait()[1])) != -signal.SIGKILL:
-        sys.exit(status)
+def fresh_library(name):
+    return shutil.copytree(os.environ["RFYD_HOME"], Path(sys.argv[2]) / str(name))
+
+
+def steps_that_change_the_disk():
+    """A kill after any other step leaves the same bytes as one after the step before."""
+    home, seen = fresh_library("whole"), [None]
+
+    def note(step):
+        found = {path: path.is_file() and path.read_bytes() for path in home.rglob("*")}
+        if found != seen[0]:
+            os.write(notes.fileno(), b"%d " % step)
+        seen[0] = found
+
+    with TemporaryFile() as notes:
+        assert play_in_a_child(home, note) == 0
+        notes.seek(0)
+        return list(map(int, notes.read().split()))
+
+
+def die_at(last, step):
+    if step == last:
+        os.kill(os.getpid(), signal.SIGKILL)
+
+
+for last in steps_that_change_the_disk():
+    assert play_in_a_child(fresh_library(last), partial(die_at, last)) == -signal.SIGKILL
