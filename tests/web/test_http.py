@@ -122,6 +122,12 @@ def test_bare_rfyd_serves_and_says_so_when_it_finds_no_browser():
             process.kill()
 
 
+def test_a_static_file_is_sent_again_only_if_the_browser_lacks_it(client):
+    held = client.get("/static/css/base.css").headers["etag"]
+    asked = ("/static/css/base.css", "/static/css/play.css")
+    assert [client.get(url, headers={"If-None-Match": held}).status_code for url in asked] == [304, 200]
+
+
 def test_a_stale_or_odd_dialog_is_refused_and_never_fails(client, tale):
     for line in ("/ally Pip", "/npc Vane", "/rename Vane Thrale", "/monster Ghoul"):
         tale.play(line)

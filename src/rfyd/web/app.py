@@ -1,5 +1,6 @@
 """Puts the routes, the static files and the guard together."""
 
+import zlib
 from importlib.resources import files
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from rfyd.errors import NotUnderstood
@@ -58,7 +59,11 @@ def create_app(server: ServerState) -> Starlette:
         if not (path := static.get(http.path_params["file"])):
             raise HTTPException(404)
         cache = "max-age=604800" if path.suffix == ".ttf" else "no-cache"
-        return FileResponse(path, media_type=_MEDIA_TYPES[path.suffix], headers={"Cache-Control": cache})
+        content = path.read_bytes()  # they are small, and a page asks for fifty: a thread for each would cost more
+        headers = {"Cache-Control": cache, "ETag": f'"{zlib.crc32(content):x}-{len(content)}"'}
+        if http.headers.get("if-none-match") == headers["ETag"]:
+            return Response(status_code=304, headers=headers)
+        return Response(content, media_type=_MEDIA_TYPES[path.suffix], headers=headers)
 
     topics = [
         library,
