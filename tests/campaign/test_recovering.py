@@ -189,6 +189,12 @@ def test_a_librarys_backup_restores_whole_and_overwrites_nothing(home, tmp_path,
         )
 
 
+def test_a_librarys_backup_is_not_merged_and_the_refusal_says_what_to_do(tmp_path):
+    campaign("One.")
+    rfyd("backup", "--library", "-o", whole := tmp_path / "all.zip")
+    assert "a backup of a whole library, restore it first" in rfyd_json("merge", "Tale", whole)["error"]
+
+
 def test_a_bad_zip_file_is_refused_and_changes_nothing(home, tmp_path, monkeypatch):
     stock(home, "Backed up.", "White", 10)
     rfyd("backup", "--library", "-o", whole := tmp_path / "all.zip")

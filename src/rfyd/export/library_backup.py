@@ -22,7 +22,7 @@ from rfyd.campaign.library import Library
 from rfyd.campaign.merging.history import History
 from rfyd.campaign.store import is_database
 from rfyd.errors import NotAllowed, NotUnderstood, Refusal, StorageError
-from rfyd.export.restore import read_archive, restore_archive
+from rfyd.export.restore import ZIP_START, read_archive, restore_archive
 from rfyd.names import listing, plural, shorten
 from rfyd.tables import shelf_file
 from rfyd.tables.model import Table, unused
@@ -98,7 +98,7 @@ def is_library_backup(path: Path) -> bool:
     if not path.is_file() or is_database(path):
         return False
     with path.open("rb") as file:
-        return file.read(4) == b"PK\3\4"
+        return file.read(4) == ZIP_START
 
 
 def restore_library(path: Path, library: Library, called: str = "") -> Summary:

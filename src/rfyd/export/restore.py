@@ -19,6 +19,7 @@ from rfyd.files import expanded
 from rfyd.names import printable, shorten, some_of
 
 MAX_BYTES = 1_000_000_000
+ZIP_START = b"PK\3\4"
 NAMELESS = "Restored campaign"
 
 
@@ -104,7 +105,12 @@ def read_archive(source: Path, home: Path, called: str = "") -> Archive:
     source = expanded(source)
     with _reading(source, shown):
         if not store.is_database(source):
-            return json_export.read(source.read_bytes(), shown)
+            if (data := source.read_bytes()).startswith(ZIP_START):
+                raise NotAllowed(
+                    f"{shown} is a zip file, and not one campaign. If it is a backup of a whole library, "
+                    "restore it first. You can then merge any campaign that it adds."
+                )
+            return json_export.read(data, shown)
     try:
         with Ledger(source.stem, source, home).view() as view:
             name = _name_of(Path(called or source))
