@@ -37,6 +37,17 @@ def test_six_rowers_fit_on_a_phone_and_can_be_picked_harmed_together_and_fled(se
     expect(page.locator("#fight")).to_have_count(0)
 
 
+def test_a_tall_fight_stays_in_view_on_a_phone_while_a_friend_writes(server, new_screen, tale):
+    for line in ("/ally Pip", "/monster Rower count=6"):
+        tale.play(line)
+    screen = new_screen(server.url, PHONE)
+    screen.page.goto("/campaigns/Tale")
+    for line in ("Rain.", "The oars creak.", "Somebody shouts. " * 20):
+        tale.play(line)
+        screen.reads(line.strip())
+        expect(screen.button("Attack")).to_be_in_viewport(ratio=1)
+
+
 def test_a_fight_is_settled_as_a_conflict_whose_board_warns_before_a_choice_that_costs_lives(desk, tale):
     for line in ("/set Ada max_hp=13 hp=4", "/ally Pip track=3", "/monster Rower count=2", "/rule conflict_cap 2"):
         tale.play(line)

@@ -8,6 +8,7 @@ const scroller = $("#reading");
 const offset = (node) => node.getBoundingClientRect().top - scroller.getBoundingClientRect().top;
 const latestEntry = () => $$("#journal > article").at(-1);
 const isInView = (node) => offset(node) >= 0 && offset(node) + node.offsetHeight <= scroller.clientHeight + 1;
+let topForWaiting; // where a tall waiting card was last shown. A reader who is still there is following the game.
 
 /** Whether the newest entry can be read without scrolling. */
 export const isLatestInView = () => !latestEntry()?.offsetHeight || offset(latestEntry()) > -latestEntry().offsetHeight / 2 || Boolean($("#board"));
@@ -22,6 +23,7 @@ export function showLatest() {
   const bottomOf = (node) => topOf(node) + node.offsetHeight + 2 * MARGIN - scroller.clientHeight;
   if (waiting) wanted.push(Math.min(topOf(waiting), bottomOf(waiting)), bottomOf($(".primary, .suggested", waiting) ?? waiting));
   scroller.scrollTop = Math.min(scroller.scrollHeight, Math.max(...wanted));
+  topForWaiting = waiting && scroller.scrollTop;
 }
 
 /**
@@ -53,7 +55,7 @@ export function holdPlace() {
   if (!scroller) return () => {};
   const focused = document.activeElement;
   const busy = focused !== scroller && scroller.contains(focused) && offset(focused) < scroller.clientHeight && offset(focused) > 0;
-  const atEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < NEAR_END;
+  const atEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < NEAR_END || scroller.scrollTop === topForWaiting;
   const parts = $$("#journal > article, #stage");
   const inView = parts.slice(parts.findLastIndex((node) => node.offsetHeight && offset(node) + node.offsetHeight <= 0) + 1).filter((node) => node.offsetHeight);
   const anchors = (busy && !focused.matches(".turn-page") ? [focused, ...inView] : inView).map((node) => [node, offset(node)]);
