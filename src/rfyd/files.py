@@ -1,6 +1,7 @@
 """Where the player's library is, and writing a file whole or not at all."""
 
 import os
+import re
 import sys
 import time
 from collections.abc import Iterator
@@ -10,6 +11,8 @@ from typing import IO
 
 from rfyd.errors import StorageError
 
+# Matches the start of a file name that Windows takes for a device, whatever its ending.
+DEVICE_NAME = re.compile(r"(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[\d¹²³]) *(?:\.|$)", re.IGNORECASE)
 _SCRATCH = f".{'[0-9a-f]' * 16}.part"
 _READER_SECONDS = 3
 _DAY = 24 * 60 * 60

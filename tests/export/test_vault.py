@@ -8,7 +8,19 @@ from program import rfyd
 from rfyd import NotUnderstood, commands
 
 PNG = bytes.fromhex("89504e470d0a1a0a0000000d49484452000000010000000108060000001f15c489")
-AWKWARD = ["AC/DC: live?", "ac dc live", "CON", "../up", "a#b^c", "[x]|y", "é" * 200, "...", "Tale", "Scene 1 - Quay"]
+AWKWARD = [
+    "AC/DC: live?",
+    "ac dc live",
+    "CON",
+    "CONIN$",
+    "../up",
+    "a#b^c",
+    "[x]|y",
+    "é" * 200,
+    "...",
+    "Tale",
+    "Scene 1 - Quay",
+]
 
 
 def vault_of(campaign, folder, **options):
@@ -79,7 +91,7 @@ def test_any_name_makes_a_safe_file_that_its_links_find(played, tmp_path):
     files = vault_of(played(*pages, "/scene location=Quay", "| a |\n|-|\n| ac dc live |"), tmp_path)
     assert len(files) == len(AWKWARD) + 3 and unresolved(files) == []
     for path in files:
-        assert re.fullmatch(r'(\w+/)?(?!CON\.)[^.\\/:*?"<>|#^\[\]][^\\/:*?"<>|#^\[\]]{0,70}', path), path
+        assert re.fullmatch(r'(\w+/)?(?!CON(IN\$)?\.)[^.\\/:*?"<>|#^\[\]][^\\/:*?"<>|#^\[\]]{0,70}', path), path
 
 
 def test_a_vault_needs_a_file_and_the_program_knows_it_by_its_ending(world, tmp_path):

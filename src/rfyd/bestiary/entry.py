@@ -6,7 +6,7 @@ import msgspec
 
 from rfyd.dice import parse
 from rfyd.errors import NotAllowed, NotUnderstood, Refusal
-from rfyd.names import printable, shorten
+from rfyd.names import one_line, printable, shorten
 
 MAX_NAME = 200
 MAX_NOTES = 10_000
@@ -39,7 +39,7 @@ class BestiaryEntry(msgspec.Struct, frozen=True):
 
 def checked(entry: BestiaryEntry) -> BestiaryEntry:
     """The entry with its spacing tidied, or a refusal that names what could not be played."""
-    name = " ".join(entry.name.split())
+    name = one_line(entry.name)
     if not name:
         raise NotUnderstood("A monster needs a name.")
     if len(name) > MAX_NAME:

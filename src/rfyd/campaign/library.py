@@ -19,15 +19,14 @@ from rfyd.campaign.repair import journal_of
 from rfyd.campaign.store import Store
 from rfyd.engine import MAX_NAME
 from rfyd.errors import NotAllowed, NotUnderstood, Refusal, StorageError
-from rfyd.names import fold, nearest, printable, shorten
+from rfyd.names import fold, nearest, one_line, printable, shorten
 
 SUFFIX = ".rfyd"
 MAX_FILE_NAME = 240  # bytes: file systems allow 255, and SQLite adds "-journal"
 _BINNED_AT = "binned-at.txt"
 
 # What some file system forbids or treats specially, written as %XX in the file's name.
-_DEVICES = r"con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[\d¹²³]"
-_UNSAFE = re.compile(rf'[%:*?"<>|]|\.$|^(?=(?:{_DEVICES}) *(?:\.|$)).', re.IGNORECASE)
+_UNSAFE = re.compile(rf'[%:*?"<>|]|\.$|^(?={files.DEVICE_NAME.pattern}).', re.IGNORECASE)
 
 
 class NoCampaign(StorageError):
@@ -44,7 +43,7 @@ def _name_of(stem: str) -> str:
 
 
 def file_name(name: str) -> str:
-    name = unicodedata.normalize("NFC", " ".join(name.split()))
+    name = unicodedata.normalize("NFC", one_line(name))
     if len(name) > MAX_NAME:
         raise NotAllowed(f"A name holds at most {MAX_NAME} characters.")
     if not name or name.startswith(".") or re.search(r"[/\\]", name) or printable(name) != name:

@@ -11,6 +11,7 @@ from rfyd.export.escaping import contained, front_matter, literal
 from rfyd.export.manuscript import Manuscript
 from rfyd.export.markdown import MarkdownWriter
 from rfyd.export.outline import Section, Story, clock
+from rfyd.files import DEVICE_NAME
 from rfyd.names import fold, one_line, printable
 from rfyd.wording.mentions import NOW, Mention
 
@@ -19,7 +20,6 @@ LONGEST_TITLE = 60  # characters, which is under 255 bytes in any script
 
 # What some file system forbids, and what Obsidian cannot have in a link.
 _UNFIT = re.compile(r'[\\/:*?"<>|#^\[\]`$%\x00-\x1f]')
-_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
 # Code blocks, and ordinary links and images, can hold no link of ours.
 _NO_LINKS = re.compile(r"^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)|\[[^\[\]\n]*\]\([^)\n]*\)", re.DOTALL | re.MULTILINE)
 
@@ -50,7 +50,7 @@ class _Vault(MarkdownWriter):
 
     def _free_title(self, name: str) -> str:
         start = one_line(_UNFIT.sub(" ", printable(name)))[:LONGEST_TITLE].strip(". ") or "Untitled"
-        title = start = f"_{start}" if _RESERVED.match(start) else start
+        title = start = f"_{start}" if DEVICE_NAME.match(start) else start
         number = 1
         while fold(title) in self._taken:
             number += 1

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from rfyd.importing.assembly.results import LINK_PREFIX
 from rfyd.importing.preview import Doubt, FoundTable
-from rfyd.names import fold, listing, shorten
+from rfyd.names import fold, shorten, some_of
 from rfyd.tables import starter
 from rfyd.tables.model import Table
 from rfyd.tables.placeholders import MARK, column_alias, reference, references_in
@@ -65,4 +65,4 @@ class _Index:
 
 
 def _some(names: list[str]) -> str:
-    return listing([f"“{shorten(name)}”" for name in names[:5]] + [f"{len(names) - 5:,} more"] * (len(names) > 5))
+    return some_of([f"“{shorten(name)}”" for name in names], 6)

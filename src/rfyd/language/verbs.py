@@ -9,6 +9,7 @@ from msgspec import NODEFAULT
 from msgspec.structs import fields
 
 from rfyd.engine import Command, Refers, Syntax
+from rfyd.names import one_line
 
 
 class Field(NamedTuple):
@@ -63,7 +64,7 @@ def name_of(command: type[Command]) -> str:
 def verb_of(command: type[Command]) -> Verb:
     summary, _, examples = cleandoc(command.__doc__ or "").partition("\n\n")
     declared = tuple(_field(field.name, field.type, field.default) for field in fields(command))
-    return Verb(name_of(command), command, " ".join(summary.split()), tuple(examples.splitlines()), declared)
+    return Verb(name_of(command), command, one_line(summary), tuple(examples.splitlines()), declared)
 
 
 def _field(attribute: str, annotation: Any, default: Any) -> Field:

@@ -7,7 +7,7 @@ from rfyd.engine import MAX_ENTRY, MAX_NAME, Card, Event, Move, NewProse, Syntax
 from rfyd.engine.state import CATEGORIES, Armor, Category, Character, State, as_hero
 from rfyd.engine.terms import term
 from rfyd.errors import NotAllowed, NotUnderstood
-from rfyd.names import fold, pick, printable
+from rfyd.names import fold, one_line, pick, printable
 from rfyd.rules.overwrite_guard import Existing, changes_since, reconciled
 
 ARMOR_POINTS: dict[Armor, int] = {"none": 0, "light": 2, "medium": 4, "heavy": 6}
@@ -189,7 +189,7 @@ class Reword(Move, frozen=True, kw_only=True, tag="reword", chapter="Sheets"):
         if was not in known:
             turn.record(ConceptSet(as_hero(character, "Concept").name, self.text))
             return
-        now = " ".join(self.text.split())
+        now = one_line(self.text)
         if known[was] != "scar":
             if len(now) > MAX_NAME or printable(now) != now:
                 raise NotAllowed(f"A trait is plain text of at most {MAX_NAME} characters.")

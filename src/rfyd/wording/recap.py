@@ -6,10 +6,10 @@ from typing import Any
 from rfyd.engine import sentences
 from rfyd.engine.state import Fighter, State, Thread
 from rfyd.engine.terms import numbers
-from rfyd.names import listing, plural, shorten
+from rfyd.names import plural, shorten, some_of
 from rfyd.rules.awaiting import awaiting
 
-MOST_NAMED = 8
+MOST_NAMED = 9
 
 
 def points(fighter: Fighter) -> str:
@@ -21,11 +21,6 @@ def points(fighter: Fighter) -> str:
 
 def thread_title(thread: Thread) -> str:
     return thread.name + f" ({thread.progress} of {thread.clock})" * bool(thread.clock)
-
-
-def _some(things: list[str]) -> str:
-    more = len(things) - MOST_NAMED
-    return listing(things[:MOST_NAMED] + [f"{more} more"] * (more > 0))
 
 
 def _scene(state: State) -> list[str]:
@@ -41,7 +36,10 @@ def summary_line(campaign: Mapping[str, Any]) -> str:
     """One campaign of the library's list, from its JSON."""
     if "error" in campaign:
         return f"{campaign['name']}: {campaign['error']}"
-    heroes, scenes = _some(campaign["heroes"]) or "no hero yet", plural(campaign["scenes_completed"], "scene")
+    heroes, scenes = (
+        some_of(campaign["heroes"], MOST_NAMED) or "no hero yet",
+        plural(campaign["scenes_completed"], "scene"),
+    )
     return f"{campaign['name']}: {heroes}, {scenes} completed, last played {campaign['played'][:10]}"
 
 
@@ -54,7 +52,7 @@ def recap(state: State) -> list[str]:
         "Facing": [f"{each.name} ({points(each)})" for each in state.monsters if each.status == "active"],
         "Open threads": [thread_title(thread) for thread in state.threads if thread.status == "open"],
     }
-    lines += [f"{title}: {_some(things)}" for title, things in groups.items() if things]
+    lines += [f"{title}: {some_of(things, MOST_NAMED)}" for title, things in groups.items() if things]
     if conflict := state.conflict:
         lines.append(f"A conflict is open{f': {shorten(conflict.goal, 200)}' if conflict.goal else ''}")
         lines.append(f"Safe: {numbers(conflict.faces(safe=True))}. Costly: {numbers(conflict.faces(safe=False))}")

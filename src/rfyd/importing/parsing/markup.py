@@ -4,7 +4,7 @@ import html
 import re
 import unicodedata
 
-from rfyd.names import printable
+from rfyd.names import one_line, printable
 
 _SPECIAL = re.compile(r"[^\w ,.'’:;!?()/+-]|_")
 # U+0002 is what some PDF viewers copy for a hyphen at the end of a line.
@@ -46,18 +46,18 @@ def plain(text: str) -> str:
     if _SPECIAL.search(text):
         text = LINK.sub(lambda link: "" if link[1] else link[2], text)
         text = unformatted(WIKI_LINK.sub(lambda link: link[3] or link[2], text))
-    return " ".join(text.split())
+    return one_line(text)
 
 
 def unformatted(text: str) -> str:
     if not _SPECIAL.search(text):
-        return " ".join(text.split())
-    text = " ".join(text.translate(_INVISIBLE).translate(_LIGATURES).split())
+        return one_line(text)
+    text = one_line(text.translate(_INVISIBLE).translate(_LIGATURES))
     text = _TAG.sub("", _CELL_TAG.sub(" ", _BREAK.sub("\n", _UNSEEN.sub("", text))))
     for pattern in _EMPHASIS:
         text = pattern.sub(r"\1", text)
     text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _ESCAPED.sub(r"\1", text)).translate(_INVISIBLE)
-    lines = (" ".join(line.split()) for line in unicodedata.normalize("NFC", text).split("\n"))
+    lines = (one_line(line) for line in unicodedata.normalize("NFC", text).split("\n"))
     return printable("\n".join(line for line in lines if line))
 
 

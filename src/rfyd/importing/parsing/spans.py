@@ -5,6 +5,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from rfyd.names import one_line
+
 DASHES = "-−–—‐‑‒―﹘﹣－"
 FACES = str.maketrans({face: str(pips) for pips, face in enumerate("⚀⚁⚂⚃⚄⚅", 1)})
 _PLAIN = FACES | str.maketrans(dict.fromkeys(DASHES, "-") | dict.fromkeys("*_`\\\u200b\u200e\u200f\ufeff\u2060", ""))
@@ -53,7 +55,7 @@ def _read(cell: str) -> Spans:
     if _WORDS.match(cell) or not _DIGIT.search(cell):
         return ()
     text = _TAGS.sub("", cell.lower()).replace("&ndash;", "-").replace("&nbsp;", " ").translate(_PLAIN)
-    text = " ".join(text.split()).lstrip("'#([=\"").rstrip('.:)]"')
+    text = one_line(text).lstrip("'#([=\"").rstrip('.:)]"')
     if span := _one(text):
         return (span,)
     if _DIGITS.fullmatch(text):

@@ -4,7 +4,7 @@ import re
 
 from rfyd.importing.statblocks.figures import DICE, NO_ARMOR_CLASS, Figures, Hit, SourceStats, StatBlock, hardest, hit
 from rfyd.importing.statblocks.old_school import hardest_hit
-from rfyd.names import plural
+from rfyd.names import one_line, plural
 
 _ATTACK = re.compile(
     r"(?i)\b(?:(?:melee or )?(?:melee|ranged)(?: weapon| spell)?|weapon) attack(?: roll)?(?=[:.]| [+-][0-9])"
@@ -47,7 +47,7 @@ def read(block: StatBlock) -> Figures:
     if not attacks and re.fullmatch("[0-9]{1,3}/[1-9]", f"{per_round}/{count}"):
         attacks = [(f"{per_round} a round from {plural(int(count), 'attack')}", int(per_round) // int(count))]
     if not attacks:
-        attacks = [(each[0], _mean(each)) for each in _DAMAGE.finditer(" ".join(block.body.split()))][:10]
+        attacks = [(each[0], _mean(each)) for each in _DAMAGE.finditer(one_line(block.body))][:10]
         if attacks:
             warnings.append("Found no attack roll, so the damage comes from its other abilities.")
     system = "5e (2024)" if "initiative" in block.fields or "Attack Roll:" in block.body else "5e (2014)"

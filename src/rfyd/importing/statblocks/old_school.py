@@ -3,7 +3,7 @@
 import re
 
 from rfyd.importing.statblocks.figures import DICE, NO_ARMOR_CLASS, Figures, Hit, SourceStats, StatBlock, hardest, hit
-from rfyd.names import shorten
+from rfyd.names import one_line, shorten
 
 _AC = re.compile(r"(-?[0-9]{1,2})(?![0-9])(?: ?[\[(/] ?(-?[0-9]{1,2})(?![0-9])(?: ?[\])]|$))?")
 _ASIDE = re.compile(r"\([^()]*\)|\[[^][]*\]")
@@ -22,7 +22,7 @@ _PER_HIT_DIE = 4.5
 
 
 def read(block: StatBlock) -> Figures:
-    fields = {key: " ".join(value.split()) for key, value in block.fields.items()}
+    fields = {key: one_line(value) for key, value in block.fields.items()}
     warnings: list[str] = []
     armor = fields.get("aac") or fields.get("ac", "")
     ac, descending = _armor_class(armor, "aac" in fields, warnings)

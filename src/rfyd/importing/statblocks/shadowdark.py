@@ -4,6 +4,7 @@ import re
 
 from rfyd.importing.statblocks.figures import NO_ARMOR_CLASS, Figures, SourceStats, StatBlock
 from rfyd.importing.statblocks.old_school import hardest_hit
+from rfyd.names import one_line
 
 
 def recognises(block: StatBlock) -> bool:
@@ -12,7 +13,7 @@ def recognises(block: StatBlock) -> bool:
 
 
 def read(block: StatBlock) -> Figures:
-    fields = {key: " ".join(value.split()) for key, value in block.fields.items()}
+    fields = {key: one_line(value) for key, value in block.fields.items()}
     armor, level = (re.match(r"[0-9]{1,2}(?![0-9])", fields[key]) for key in ("ac", "level"))
     warnings = [] if armor else [NO_ARMOR_CLASS]
     if re.match(r"[0-9]{1,2} ?/ ?[0-9]", fields["level"]):
