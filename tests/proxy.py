@@ -5,7 +5,7 @@ import re
 import socket
 import ssl
 import subprocess
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from threading import Thread
 
 
@@ -33,9 +33,10 @@ class Proxy:
             if not self.is_down:
                 from_server, to_server = await asyncio.open_connection("127.0.0.1", self.target_port)
                 wrote = []
-                await asyncio.gather(
-                    self._requests(from_browser, to_server, wrote), self._replies(from_server, to_browser, wrote)
-                )
+                with closing(to_server):
+                    await asyncio.gather(
+                        self._requests(from_browser, to_server, wrote), self._replies(from_server, to_browser, wrote)
+                    )
         self._open.discard(to_browser)
         to_browser.transport.abort()
 

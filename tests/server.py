@@ -37,8 +37,9 @@ def serve_in_thread(home, *options):
         done = rfyd("serve", "--no-browser", "--port", 0, *options)
     assert done.returncode == 0, done.stderr
     server, sockets = run.call_args.args
-    Thread(target=server.run, args=[sockets], daemon=True).start()
+    (thread := Thread(target=server.run, args=[sockets], daemon=True)).start()
     log, errors = logging.getLogger("uvicorn.error"), BufferingHandler(capacity=10_000)
+    errors.addFilter(lambda record: record.thread == thread.ident)  # the last test's server may still be stopping
     log.addHandler(errors)
     found = LINK.search(done.stdout)
     try:
