@@ -24,9 +24,9 @@ __all__ = ["Ledger", "Reply", "View"]
 class Ledger:
     """Holds nothing open and caches no state, so any number of threads and processes can share a campaign."""
 
-    def __init__(self, name: str, path: Path, home: Path) -> None:
+    def __init__(self, name: str, path: Path, home: Path, *, glancing: bool = False) -> None:
         self.name, self.path = name, path
-        self.store = store.Store(path, before_migration=lambda: self.backups.make("migration"))
+        self.store = store.Store(path, before_migration=lambda: self.backups.make("migration"), glancing=glancing)
         self.backups: Backups = Backups(self.store, home)
         self.shelf, self.bestiary = Shelf(home), Bestiary(home)
 

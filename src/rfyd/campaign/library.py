@@ -60,8 +60,8 @@ def file_name(name: str) -> str:
 
 
 class Library:
-    def __init__(self, home: Path | None = None) -> None:
-        self.home = home or files.home()
+    def __init__(self, home: Path | None = None, *, glancing: bool = False) -> None:
+        self.home, self._glancing = home or files.home(), glancing
         self.folder = self.home / "campaigns"
         self.bin = self.home / "bin"
 
@@ -241,7 +241,7 @@ class Library:
         return next((path for path in paths if path.name == wanted), paths[0] if paths else None)
 
     def _ledger(self, path: Path) -> Ledger:
-        return Ledger(_name_of(path.stem), path, self.home)
+        return Ledger(_name_of(path.stem), path, self.home, glancing=self._glancing)
 
 
 def _move(source: Path, target: Path, backups: Path, new_backups: Path, *, same_name: bool = False) -> None:

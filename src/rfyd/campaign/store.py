@@ -24,6 +24,7 @@ from rfyd.campaign.records import new_id
 from rfyd.errors import StorageError
 
 SOUND_COPIES_KEPT = 32
+GLANCE = 40  # records: at least those since the last checkpoint
 
 
 class _Stamp(NamedTuple):
@@ -42,22 +43,27 @@ class _Checked(NamedTuple):
 
 # By path, for the whole process, since a server makes a new Store for each request.
 _checked: dict[Path, _Checked] = {}
+_past_a_glance: set[Path] = set()  # checked before, or seen to be damaged
 _write_locks: dict[Path, RLock] = {}
 _sound_copies: dict[Path, tuple[tuple[_Stamp, int], sqlite3.Connection]] = {}
 _sound_copies_lock = Lock()
 
 
 class Store:
-    def __init__(self, path: Path, before_migration: Callable[[], object] = lambda: None) -> None:
+    """With `glancing`, a reader checks only the last records of a file that has not been opened. That is for lists."""
+
+    def __init__(
+        self, path: Path, before_migration: Callable[[], object] = lambda: None, *, glancing: bool = False
+    ) -> None:
         self.path = path
-        self._before_migration = before_migration
+        self._before_migration, self._glancing = before_migration, glancing
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         """One consistent view of the campaign. It never writes: an older or stale file is mended in a copy."""
         with self._connected() as connection:
             version = self._begin(connection)
-            if self._is_sound(connection, version, thorough=False):
+            if self._looks_sound(connection, version) or self._is_sound(connection, version, thorough=False):
                 yield connection
             else:
                 with closing(self._sound_copy(connection, version)) as copy:
@@ -149,6 +155,7 @@ class Store:
             with closing(connections.connect(self.path, "mode=rw")) as connection:
                 yield connection
         except SIGNS_OF_DAMAGE as error:
+            _past_a_glance.add(self.path)
             raise errors.explain(self.path, error) from error
 
     def _stamp(self) -> _Stamp:
@@ -194,11 +201,17 @@ class Store:
         if self._stamp().size % Log(connection).one("PRAGMA page_size"):
             raise errors.damaged(self.path, "its end is missing")
 
+    def _looks_sound(self, connection: sqlite3.Connection, version: int) -> bool:
+        if not self._glancing or self.path in _past_a_glance or version < schema.FORMAT:
+            return False
+        return _passes_check(connection, max(0, Log(connection).revision() - GLANCE), thorough=False)
+
     def _is_sound(self, connection: sqlite3.Connection, version: int, *, thorough: bool) -> bool:
         """Check the whole file at first, and after any change but new records; then only those.
 
         A reader skips what matters only to a writer or a backup, which halves the wait of a cold start.
         """
+        _past_a_glance.add(self.path)
         known, stamp = _checked.get(self.path), self._stamp()
         if known and (known.stamp.identity != stamp.identity or thorough > known.thorough):
             known = None

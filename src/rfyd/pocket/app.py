@@ -33,9 +33,10 @@ _templates = rendering.environment.overlay(
 
 class Browser(Platform):
     networked = False
+    reads_slowly = True
 
-    def __init__(self, library: Library) -> None:
-        self._library, self._saves = library, Saves(library.home)
+    def __init__(self, home: Path) -> None:
+        self._library, self._saves = Library(home, glancing=True), Saves(home)
 
     def page_files(self, kind: str) -> PageFiles:
         """The build joins each page's files, and adds those of `page/`."""
@@ -59,9 +60,8 @@ class Browser(Platform):
 
 
 def create_pocket_app(home: str) -> Starlette:
-    library = Library(Path(home))
-    browser = Browser(library)
-    app = create_app(ServerState(library, platform=browser))
+    browser = Browser(Path(home))
+    app = create_app(ServerState(Library(Path(home)), platform=browser))
     app.router.routes += [
         route("GET", "/library/storage", lambda _: HTMLResponse(_templates.get_template("storage.html").render())),
         route("POST", "/campaigns/{name}/saved", browser.note_save),

@@ -12,6 +12,8 @@ class Platform:
 
     # Other devices and programs can reach the library, so there are invitations and a stream of their moves.
     networked = True
+    # Reading every campaign whole costs too much, so the library only glances at those that have not been opened.
+    reads_slowly = False
 
     def page_files(self, kind: str) -> PageFiles:
         return PAGE_FILES[kind]

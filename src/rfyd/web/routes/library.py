@@ -8,6 +8,7 @@ from starlette.responses import RedirectResponse, Response
 
 from rfyd.campaign.errors import Damaged, Unreadable
 from rfyd.campaign.ledger import Ledger
+from rfyd.campaign.library import Library
 from rfyd.campaign.state_json import summary_json
 from rfyd.campaign.stray_copies import strays
 from rfyd.dice import Dice
@@ -36,7 +37,7 @@ def go_to(ledger: Ledger, opening: str = "") -> dict[str, Any]:
 def library_page(request: WebRequest) -> Response:
     if request.player.campaign:
         return RedirectResponse(campaign_url(request.player.campaign), 303)
-    library = request.server.library
+    library = Library(request.server.library.home, glancing=request.server.platform.reads_slowly)
     campaigns = list(map(_cover, library.ledgers()))
     binned = [(slot, name, library.binned_at(slot)) for slot, name in library.binned().items()]
     return request.page("library.html", campaigns=campaigns, strays=strays(library), lost=library.lost(), binned=binned)
@@ -44,8 +45,10 @@ def library_page(request: WebRequest) -> Response:
 
 def _cover(ledger: Ledger) -> dict[str, Any]:
     """A campaign that cannot be opened gets buttons in place of the commands that its refusal names."""
+    if "error" not in (summary := summary_json(ledger)):
+        return summary
     try:
-        ledger.meta()
+        ledger.meta()  # this is more than a glance, and may mend what that stumbled on
     except Unreadable as error:
         backup = next((each for each in ledger.backups.newest_first() if each.revision >= 0), None)
         return {"name": ledger.name, "error": error.cause, "backup": backup, "damaged": isinstance(error, Damaged)}

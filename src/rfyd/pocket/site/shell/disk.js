@@ -5,6 +5,7 @@ import { BLOCK, Database, Overtaken } from "./database.js";
 import { ROOT } from "./paths.js";
 
 const READ_AHEAD = 32; // blocks
+const GLANCE = 24; // so many reads of a file fetch one block each, since a cover needs no more
 const CACHED = 768; // blocks, which is 12 MB
 const EIO = 29; // in Emscripten
 const blocksIn = (size) => Math.ceil(size / BLOCK);
@@ -89,7 +90,7 @@ export class Disk {
         node.node_ops = { ...node.node_ops, mknod: (...what) => adopt(MEMFS.createNode(...what)) };
         return node;
       }
-      Object.assign(node, { fileId: ++this.#lastId, written: new Map() });
+      Object.assign(node, { fileId: ++this.#lastId, written: new Map(), loads: 0 });
       node.node_ops = {
         getattr: () => ({ ...MEMFS.node_ops.getattr(node), ino: node.fileId }),
         setattr: (_, { size, ...rest }) => {
@@ -138,14 +139,14 @@ export class Disk {
   }
 
   #block(node, index) {
-    return node.written.get(index) ?? this.#cache.get(`${node.fileId}:${index}`) ?? this.#load(node.fileId, index);
+    return node.written.get(index) ?? this.#cache.get(`${node.fileId}:${index}`) ?? this.#load(node.fileId, index, ++node.loads > GLANCE ? READ_AHEAD : 1);
   }
 
-  #load(id, index) {
-    const first = index - (index % READ_AHEAD);
+  #load(id, index, count) {
+    const first = index - (index % count);
     try {
       const request = new XMLHttpRequest(); // the one way for a worker to wait; the service worker answers it
-      request.open("GET", `${ROOT}~blocks?of=${JSON.stringify([id, this.#stored.get(id).stamp, first, first + READ_AHEAD - 1])}`, false);
+      request.open("GET", `${ROOT}~blocks?of=${JSON.stringify([id, this.#stored.get(id).stamp, first, first + count - 1])}`, false);
       request.responseType = "arraybuffer";
       request.send();
       if (request.status === 409) throw new Overtaken();
