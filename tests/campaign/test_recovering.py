@@ -5,7 +5,6 @@ import shutil
 import subprocess
 import sys
 import zipfile
-from pathlib import PureWindowsPath
 
 import pytest
 from campaign_files import campaign, contents, fill, sql, story
@@ -217,8 +216,8 @@ def test_json_on_standard_output_is_ascii_and_restores(tmp_path):
 
 
 def test_a_windows_network_path_becomes_a_uri_that_sqlite_takes():
-    assert connections.uri_of(PureWindowsPath(r"\\nas\games\a b.rfyd")) == "file:////nas/games/a%20b.rfyd"
-    assert connections.uri_of(PureWindowsPath(r"C:\games\a.rfyd")) == "file:///C:/games/a.rfyd"
+    assert connections.hostless("file://nas/games/a%20b.rfyd") == "file:////nas/games/a%20b.rfyd"
+    assert connections.hostless("file:///C:/games/a.rfyd") == "file:///C:/games/a.rfyd"
 
 
 @pytest.mark.parametrize(

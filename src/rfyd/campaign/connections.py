@@ -2,20 +2,19 @@
 
 import sqlite3
 import time
-from pathlib import Path, PurePath
+from pathlib import Path
 
 BUSY_SECONDS = 30.0
 _RETRY_SECONDS = 0.001
 
 
-def uri_of(path: PurePath) -> str:
+def hostless(uri: str) -> str:
     """SQLite takes no host in a URI, so a Windows network path `\\\\nas\\games` must be `file:////nas/games`."""
-    uri = path.as_uri()
     return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
 
 
 def connect(path: Path, options: str) -> sqlite3.Connection:
-    return sqlite3.connect(f"{uri_of(path.absolute())}?{options}", uri=True, timeout=0, isolation_level=None)
+    return sqlite3.connect(f"{hostless(path.absolute().as_uri())}?{options}", uri=True, timeout=0, isolation_level=None)
 
 
 def peek(path: Path) -> sqlite3.Connection:
