@@ -12,11 +12,11 @@ class RenderCache:
         self._lock = threading.Lock()
         self._pages: dict[str, tuple[float, bytes]] = {}
 
-    def get(self, key: str, draw: Callable[[], tuple[str, bytes]]) -> bytes:
-        """The page for this key. `draw` gives the key too, since play may have moved on meanwhile."""
-        with self._lock:
+    def get(self, find_key: Callable[[], str], draw: Callable[[], tuple[str, bytes]]) -> bytes:
+        """The page for a key. `draw` gives the key too, since play may have moved on meanwhile."""
+        with self._lock:  # for finding the key as well: Python's threads only slow each other down
             self._pages = {each: page for each, page in self._pages.items() if monotonic() - page[0] < LASTS_SECONDS}
-            if key not in self._pages:
+            if not self._pages or (key := find_key()) not in self._pages:
                 key, html = draw()
                 self._pages[key] = monotonic(), html
             return self._pages[key][1]

@@ -70,9 +70,12 @@ def _page_key(request: WebRequest, view: View, personal: dict[str, object]) -> s
 def play_screen(request: WebRequest) -> Response:
     if not request.is_refresh or len(request.server.streams.here(request.ledger.name)) < 2:
         return HTMLResponse(_draw(request)[1])
-    with request.ledger.view() as view:
-        key = _page_key(request, view, _personal(request, view))
-    return HTMLResponse(request.server.render_cache.get(key, lambda: _draw(request)))
+
+    def find_key() -> str:
+        with request.ledger.view() as view:
+            return _page_key(request, view, _personal(request, view))
+
+    return HTMLResponse(request.server.render_cache.get(find_key, lambda: _draw(request)))
 
 
 def _draw(request: WebRequest) -> tuple[str, bytes]:
