@@ -149,12 +149,13 @@ def _kept(bestiary: Bestiary, words: tuple[str, ...]) -> BestiaryEntry:
 
 
 def _read(file: str) -> "Proposals":
+    from rfyd.importing.limits import MAX_STAT_BLOCK_BYTES
     from rfyd.importing.paths import files_under
-    from rfyd.importing.statblocks import MAX_BYTES, propose, propose_together
+    from rfyd.importing.statblocks import propose, propose_together
 
     def content(path: str | Path) -> bytes:
         with click.open_file(path, "rb") as stream:
-            return bytes(stream.read(MAX_BYTES + 1))
+            return bytes(stream.read(MAX_STAT_BLOCK_BYTES + 1))
 
     if file == "-" and sys.stdin.isatty():
         say("Paste the stat blocks, then press Ctrl-D on a new line (on Windows, Ctrl-Z and Enter).", err=True)

@@ -6,13 +6,9 @@ from pathlib import PurePath
 from msgspec.structs import replace
 
 from rfyd.errors import NotAllowed
-from rfyd.importing.layout.text_lines import row_start
 from rfyd.importing.limits import too_big
 from rfyd.importing.options import OPTIONS, Option, checked
-from rfyd.importing.parsing.spans import forget_spans
 from rfyd.importing.preview import Choice, Doubt, FoundTable, Preview, Progress
-from rfyd.importing.recognition import tables_in
-from rfyd.importing.references import with_references_checked
 from rfyd.importing.report import ImportReport, NoTables
 from rfyd.names import fold, printable, shorten
 from rfyd.tables.model import MAX_BYTES, tidy_name, with_keys
@@ -26,6 +22,12 @@ def read_tables(data: bytes, file_name: str = "", options: Mapping[str, str] | N
     `file_name` is never opened. It is a full path for a file on this machine, the bare name of an upload, or empty
     for pasted text. `options` are named in `OPTIONS`.
     """
+    # The readers are slow to load, and a start of the app needs none of them.
+    from rfyd.importing.layout.text_lines import row_start
+    from rfyd.importing.parsing.spans import forget_spans
+    from rfyd.importing.recognition import tables_in
+    from rfyd.importing.references import with_references_checked
+
     if len(data) > MAX_BYTES:
         raise too_big()
     report = ImportReport(checked(options or {}))

@@ -7,6 +7,7 @@ MAX_LINES = 500_000
 MAX_LINE_LENGTH = 200_000
 MAX_COLUMNS = 500
 MAX_CELLS = 2_000_000
+MAX_STAT_BLOCK_BYTES = 20_000_000
 
 
 def too_big(when: str = "") -> NotAllowed:

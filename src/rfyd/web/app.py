@@ -1,6 +1,7 @@
 """Puts the routes, the static files and the guard together."""
 
 import zlib
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -37,6 +38,7 @@ from rfyd.web.urls import PrefixMiddleware
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".ttf": "font/ttf"}
 
 
+@cache
 def static_files() -> dict[str, Path]:
     """Every file that may be served, by its URL. The typefaces come from their own packages."""
     own = Path(__file__).with_name("static")
@@ -53,14 +55,12 @@ async def _no_such_page(http: Request, error: Exception) -> Response:
 
 
 def create_app(server: ServerState) -> Starlette:
-    static = static_files()
-
     async def serve_static(http: Request) -> Response:
-        if not (path := static.get(http.path_params["file"])):
+        if not (path := static_files().get(http.path_params["file"])):
             raise HTTPException(404)
-        cache = "max-age=604800" if path.suffix == ".ttf" else "no-cache"
+        caching = "max-age=604800" if path.suffix == ".ttf" else "no-cache"
         content = path.read_bytes()  # they are small, and a page asks for fifty: a thread for each would cost more
-        headers = {"Cache-Control": cache, "ETag": f'"{zlib.crc32(content):x}-{len(content)}"'}
+        headers = {"Cache-Control": caching, "ETag": f'"{zlib.crc32(content):x}-{len(content)}"'}
         if http.headers.get("if-none-match") == headers["ETag"]:
             return Response(status_code=304, headers=headers)
         return Response(content, media_type=_MEDIA_TYPES[path.suffix], headers=headers)

@@ -1,11 +1,10 @@
 """What one running server knows."""
 
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from rfyd.bestiary import Bestiary
 from rfyd.campaign.ledger import Reply
 from rfyd.campaign.library import Library
-from rfyd.importing.statblocks import Proposals
 from rfyd.tables.shelf import Shelf
 from rfyd.web.event_stream import EventStreams
 from rfyd.web.held_uploads import HeldUploads, UploadedTables
@@ -13,6 +12,9 @@ from rfyd.web.invitations import Invitations
 from rfyd.web.platform import Platform
 from rfyd.web.receipts import Receipts
 from rfyd.web.render_cache import RenderCache
+
+if TYPE_CHECKING:
+    from rfyd.importing.statblocks import Proposals
 
 REFUSALS_KEPT = 1_000
 
@@ -26,7 +28,8 @@ class ServerState:
         self.platform = platform or Platform()
         self.shelf, self.bestiary = Shelf(library.home), Bestiary(library.home)
         self.invitations = Invitations(library.home)
-        self.table_uploads, self.monster_uploads = HeldUploads[UploadedTables](), HeldUploads[list[Proposals]]()
+        self.table_uploads: HeldUploads[UploadedTables] = HeldUploads()
+        self.monster_uploads: HeldUploads[list[Proposals]] = HeldUploads()
         self.streams = EventStreams()
         self.render_cache = RenderCache()
         self.receipts = Receipts(library.home)

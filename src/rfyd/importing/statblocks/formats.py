@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 from rfyd.decoding import decode
 from rfyd.errors import NotAllowed, NotUnderstood
+from rfyd.importing.limits import MAX_STAT_BLOCK_BYTES
 from rfyd.importing.parsing.json_yaml import load_json, load_yaml
 from rfyd.importing.parsing.workbook import is_workbook, sheets_of
 from rfyd.importing.statblocks.blocks import find_blocks
@@ -16,7 +17,6 @@ from rfyd.importing.statblocks.plain_text import plain
 from rfyd.importing.statblocks.records import blocks_in_documents
 from rfyd.importing.statblocks.sheets import blocks_in_csv, blocks_in_rows, take_tables
 
-MAX_BYTES = 20_000_000
 MAX_LINES = 1_000_000
 
 _JSON = re.compile(r'\s*+(?:\{\s*+"|\[\s*+\{)')
@@ -24,7 +24,7 @@ _YAML_NAME = re.compile(r'^(- )?"?name"?: ', re.MULTILINE)
 
 
 def blocks_in(content: str | bytes, file_name: str) -> Found:
-    if len(content) > MAX_BYTES:
+    if len(content) > MAX_STAT_BLOCK_BYTES:
         raise NotAllowed("Stat blocks are read from at most 20 MB. Split the file, or paste only the part you need.")
     if isinstance(content, str):
         found, lacking = _in_text(content.replace("\r\n", "\n").replace("\r", "\n"), PurePath(file_name))

@@ -1,6 +1,6 @@
 """The bestiary, and the monsters that are proposed from stat blocks."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 from starlette.responses import Response
@@ -8,11 +8,14 @@ from starlette.responses import Response
 from rfyd.bestiary import BestiaryEntry
 from rfyd.bestiary.store import Existing
 from rfyd.errors import NotAllowed, NotUnderstood, Refusal
-from rfyd.importing.statblocks import MAX_BYTES, Proposal, Proposals, propose, propose_together
+from rfyd.importing.limits import MAX_STAT_BLOCK_BYTES
 from rfyd.names import fold
 from rfyd.web.request import WebRequest, route
 from rfyd.web.routes.library import NameForm
 from rfyd.web.uploads import Decisions, by_content, short_hash, uploaded_files
+
+if TYPE_CHECKING:  # the readers of stat blocks are slow to load, so they wait for an upload
+    from rfyd.importing.statblocks import Proposal, Proposals
 
 LISTED = 200
 ANSWERS: tuple[Existing, ...] = ("both", "replace", "skip")
@@ -45,6 +48,8 @@ def remove(request: WebRequest) -> dict[str, Any]:
 
 def upload(request: WebRequest) -> Response:
     """Reads pasted text, or some of the files. The last request of an upload is answered with the preview."""
+    from rfyd.importing.statblocks import propose, propose_together
+
     files, uploads = uploaded_files(request), request.server.monster_uploads
     try:
         earlier = uploads.get(request.query("upload")) if request.number("part") else []
@@ -80,6 +85,8 @@ def one_monster(request: WebRequest) -> Response:
 
 def keep_proposed(request: WebRequest) -> dict[str, Any]:
     """The ticked monsters, or the one whose own button was pressed, each as the player corrected it."""
+    from rfyd.importing.statblocks import propose
+
     form, bestiary = Decisions(request.read(dict[str, Any])), request.server.bestiary
     if form.pasted:
         parts = [propose(form.pasted)]
@@ -100,7 +107,7 @@ def keep_proposed(request: WebRequest) -> dict[str, Any]:
     return {"ok": True, "text": bestiary.save(entries, form.answer(*ANSWERS)).summary}
 
 
-def _items(parts: list[Proposals]) -> dict[str, Proposal]:
+def _items(parts: list["Proposals"]) -> dict[str, "Proposal"]:
     return by_content((each.read, each) for part in parts for each in part.monsters)
 
 
@@ -118,8 +125,8 @@ ROUTES = [
     route("POST", "/bestiary/edit", keep),
     route("POST", "/bestiary/remove", remove),
     route("GET", "/bestiary/import", lambda request: request.page("dialogs/stat-blocks.html")),
-    route("POST", "/bestiary/preview", upload, limit=MAX_BYTES),
+    route("POST", "/bestiary/preview", upload, limit=MAX_STAT_BLOCK_BYTES),
     route("GET", "/bestiary/preview", preview),
     route("GET", "/bestiary/preview-item", one_monster),
-    route("POST", "/bestiary/import", keep_proposed, limit=2 * MAX_BYTES),
+    route("POST", "/bestiary/import", keep_proposed, limit=2 * MAX_STAT_BLOCK_BYTES),
 ]

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import segno
 from markupsafe import Markup
 from starlette.responses import RedirectResponse, Response
 
@@ -69,6 +68,8 @@ def join(request: WebRequest) -> Response:
 
 
 def _link(request: WebRequest, token: str) -> dict[str, str]:
+    import segno  # only an invitation pays for this import
+
     link = request.server.invitation_url(token)
     return {"link": link, "code": Markup(segno.make(link).svg_inline(omitsize=True, light="#fff", title="QR code"))}
 

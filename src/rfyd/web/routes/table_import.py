@@ -8,7 +8,6 @@ from starlette.responses import Response
 
 from rfyd.errors import NotAllowed, Refusal
 from rfyd.importing import OPTIONS, FoundTable, NoTables, Preview, corrections, read_tables
-from rfyd.importing.many_files import read_together
 from rfyd.importing.shelving import shelve, what_would_go
 from rfyd.names import plural
 from rfyd.tables import own_format
@@ -94,6 +93,8 @@ def _options(given: Callable[[str], str]) -> dict[str, str]:
 
 def _add_files(held: UploadedTables, files: list[tuple[str, bytes]], options: dict[str, str], *, last: bool) -> None:
     """Each file is read as it comes, and all are joined at the end, when references between them can be followed."""
+    from rfyd.importing.many_files import read_together
+
     if options["name"].strip():
         raise NotAllowed("A name fits one table. Leave it out for several files.")
     readers = [(name, _read_once(data, name, options)) for name, data in files]
