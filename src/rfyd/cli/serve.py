@@ -6,7 +6,6 @@ import threading
 import webbrowser
 
 import click
-import segno
 
 from rfyd.campaign.library import Library
 from rfyd.cli.output import json_option, say, say_json
@@ -51,6 +50,8 @@ def serve_command(
         if port and bound != port:
             say(f"Port {port} is busy, perhaps with another rfyd, so this one uses {bound}.")
         if shared and invitation:
+            import segno  # only an invitation pays for this import
+
             say(f"\nFriends join “{shared.name}” at {invitation}")
             segno.make(invitation).terminal(compact=True)
         if lan:

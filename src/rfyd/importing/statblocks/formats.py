@@ -25,7 +25,10 @@ _YAML_NAME = re.compile(r'^(- )?"?name"?: ', re.MULTILINE)
 
 def blocks_in(content: str | bytes, file_name: str) -> Found:
     if len(content) > MAX_STAT_BLOCK_BYTES:
-        raise NotAllowed("Stat blocks are read from at most 20 MB. Split the file, or paste only the part you need.")
+        most = MAX_STAT_BLOCK_BYTES // 10**6
+        raise NotAllowed(
+            f"Stat blocks are read from at most {most} MB. Split the file, or paste only the part you need."
+        )
     if isinstance(content, str):
         found, lacking = _in_text(content.replace("\r\n", "\n").replace("\r", "\n"), PurePath(file_name))
     elif content.startswith(b"%PDF"):
