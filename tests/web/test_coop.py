@@ -109,6 +109,18 @@ def test_news_of_a_replaced_file_waits_for_the_host(home, host, guest):
     assert "lacks 1 move" in host.post(COMMANDS, json={"line": "Later."}).json()["warning"]
 
 
+def test_the_stream_tells_a_move_apart_from_a_file_put_back(home, host, tale, tmp_path):
+    path = Library(home).locate("Tale").path
+    (older := tmp_path / "older").write_bytes(path.read_bytes())
+    with host.stream("GET", "/campaigns/Tale/stream") as stream:
+        lines = filter(None, stream.iter_lines())
+        assert [next(lines), next(lines)] == ["event: stale", "data: 2"]
+        tale.play("Before the sync.")
+        assert next(lines) == "data: 3"
+        older.replace(path)
+        assert list(iter(lambda: next(lines), "data: 2"))[-1:] == ["event: stale"]
+
+
 def test_revoking_ends_the_link_the_seats_and_their_streams(host, guest, invitation, device):
     with guest.stream("GET", "/campaigns/Tale/stream") as stream:
         lines = stream.iter_lines()

@@ -38,6 +38,21 @@ def test_after_any_roll_typing_is_writing_and_the_page_is_fetched_once(desk, tal
     assert tale.state()["revision"] == 6
 
 
+def test_late_news_of_a_move_on_screen_fetches_nothing(server, tale, new_screen):
+    desk = new_screen(server.url)
+    desk.page.add_init_script("window.EventSource = function () { return window.stream = new EventTarget() }")
+    desk.page.goto("/campaigns/Tale")
+    fetches_after = """async revision => {
+      const [real, urls] = [fetch, []];
+      window.fetch = (url, options) => urls.push(url) && real(url, options);
+      stream.dispatchEvent(new MessageEvent("message", {data: revision}));
+      await new Promise(resolve => setTimeout(resolve));
+      window.fetch = real;
+      return urls.length;
+    }"""
+    assert [desk.page.evaluate(fetches_after, revision) for revision in ("1", "2", "10")] == [0, 0, 1]
+
+
 def test_undo_and_attack_stay_under_the_mouse(desk, tale):
     for line in ("A.", "A much longer line than the last.", "/ask", "B.", "/roll d6"):
         tale.play(line)

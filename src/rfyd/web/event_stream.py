@@ -42,7 +42,7 @@ class _Listener:
 
     def event_for(self, news: News) -> Event | None:
         if news != self.told:
-            only_a_move = self.told and self.told.revision != news.revision and self.told.here == news.here
+            only_a_move = self.told and self.told.revision < news.revision and self.told.here == news.here
             return {"data": str(news.revision)} | ({} if only_a_move else {"event": "stale"})
         return {"event": "pulse", "data": "."} if monotonic() - self.told_at > PULSE_SECONDS else None
 

@@ -20,11 +20,11 @@ function reconnectIn(delay) {
   timer = setTimeout(connect, delay);
 }
 
-/** This page's own move refreshes it anyway, so the stream's news of that move fetches nothing. */
+/** This page's own move refreshes it anyway, so news of that move, or of an earlier one, fetches nothing. */
 async function holds(revision) {
   await writesAnswered();
   await refreshed();
-  return $("#history").dataset.revision === revision;
+  return Number($("#history").dataset.revision) >= revision;
 }
 
 async function catchUp() {
@@ -51,10 +51,10 @@ function connect() {
   reconnectIn(SILENCE_MS);
   stream = new EventSource(`${base}/stream`);
   stream.addEventListener("pulse", () => reconnectIn(SILENCE_MS));
-  // A message tells of a new revision. "stale" tells of anything else, such as who is here.
+  // A message tells of a higher revision. "stale" tells of anything else, such as who is here.
   stream.addEventListener("message", async (event) => {
     reconnectIn(SILENCE_MS);
-    if (!(await holds(event.data))) catchUp().catch(troubled);
+    if (!(await holds(Number(event.data)))) catchUp().catch(troubled);
   });
   stream.addEventListener("stale", () => {
     reconnectIn(SILENCE_MS);
