@@ -143,3 +143,16 @@ def test_a_big_party_with_the_longest_names_fits_a_phone(server, new_screen, tal
     expect(screen.page.locator(".bout:visible")).to_have_count(7)
     screen.panel("party")
     assert screen.flaws() == []
+
+
+def test_the_dark_switch_follows_the_system_until_it_is_pressed(server, new_screen):
+    page = new_screen(server.url).page
+    page.goto("/rules")
+    switch = page.get_by_role("switch", name="Dark")
+    expect(switch).not_to_be_checked()
+    page.emulate_media(color_scheme="dark")
+    expect(switch).to_be_checked()
+    switch.click()
+    page.reload()
+    expect(page.locator("html")).to_have_attribute("data-theme", "light")
+    expect(switch).not_to_be_checked()

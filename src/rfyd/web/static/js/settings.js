@@ -4,7 +4,8 @@ import { $$, on } from "./dom.js";
 import { recall, remember } from "./storage.js";
 
 const root = document.documentElement;
-const systemTheme = () => (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
+const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+const systemTheme = () => (systemIsDark.matches ? "dark" : "light");
 // Each switch's value when on, when off, and before it was ever touched.
 const SWITCHES = {
   theme: ["dark", "light", systemTheme],
@@ -24,6 +25,8 @@ export function showSwitches() {
     if (button.getAttribute("aria-checked") !== state) button.setAttribute("aria-checked", state);
   }
 }
+
+systemIsDark.addEventListener("change", showSwitches);
 
 on("click", "[data-switch]", (button) => {
   const name = button.dataset.switch;
