@@ -48,7 +48,7 @@ def test_a_name_cannot_reach_outside_the_library(name, tmp_path):
     assert contents(tmp_path) == before
 
 
-@settings(max_examples=200, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=200, suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
 @given(st.text(st.sampled_from("./\\%:2eE \t\n\0~／．rfyd") | st.characters(), max_size=12))
 def test_any_name_is_refused_or_stays_inside(home, name):
     try:

@@ -29,7 +29,7 @@ def test_play_by_post_from_sending_a_copy_to_taking_a_difference(server, tale, n
     screen.opens("Send a copy", "Send a copy")
     expect(screen.dialog).to_contain_text("undone")
     screen.tap("Send the file")
-    page.wait_for_function("window.sent")
+    page.wait_for_function("() => window.sent")  # the page's policy refuses to poll a bare expression
     (tmp_path / "sent.txt").write_text(page.evaluate("window.sent"), encoding="utf-8")
     screen.tap("Close", screen.dialog)
 

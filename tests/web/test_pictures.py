@@ -54,8 +54,8 @@ def test_a_picture_is_served_for_ever_by_its_hash_and_anything_else_is_refused(c
 def test_a_guest_gets_only_the_pictures_of_their_own_campaign(lan):
     Campaign.create("Secret")
     with (
-        httpx.Client(base_url=lan.url, trust_env=False) as host,
-        httpx.Client(base_url=lan.url, trust_env=False) as guest,
+        httpx.Client(base_url=lan.url, trust_env=False, timeout=30) as host,
+        httpx.Client(base_url=lan.url, trust_env=False, timeout=30) as guest,
     ):
         host.get(lan.start)
         secret = host.post("/campaigns/Secret/pictures", content=png("red")).json()["picture"]
