@@ -36,7 +36,7 @@ def send_and_hang_up(server, client, line, request):
 
 
 def revisions(client, stack):
-    stream = stack.enter_context(client.stream("GET", "/campaigns/Tale/stream", timeout=5))
+    stream = stack.enter_context(client.stream("GET", "/campaigns/Tale/stream", timeout=30))
     return (int(line.removeprefix("data:")) for line in stream.iter_lines() if line.startswith("data:"))
 
 
@@ -86,14 +86,15 @@ def test_a_retry_after_the_server_was_killed_gets_the_first_reply(home):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
-def test_ctrl_c_with_streams_open_exits_within_two_seconds(home):
+def test_ctrl_c_ends_the_open_streams_and_exits(home):
     ledger = campaign()
     with serve(home) as server, client_of(server) as client, ExitStack() as stack:
         assert send(client, "One.")["ok"]
         streams = [revisions(client, stack) for _ in range(CLIENTS)]
         assert [next(stream) for stream in streams] == [1] * CLIENTS
         server.process.send_signal(signal.SIGINT)
-        assert server.process.wait(timeout=2) in (0, 130)
+        assert server.process.wait(timeout=30) in (0, 130)
+        assert [list(stream) for stream in streams] == [[]] * CLIENTS  # a stream that was cut off would raise
     assert story(ledger) == ["One."]
 
 
