@@ -1,4 +1,3 @@
-import os
 import shutil
 import signal
 import socket
@@ -36,7 +35,7 @@ def send_and_hang_up(server, client, line, request):
 
 
 def revisions(client, stack):
-    stream = stack.enter_context(client.stream("GET", "/campaigns/Tale/stream", timeout=30))
+    stream = stack.enter_context(client.stream("GET", "/campaigns/Tale/stream", timeout=5))
     return (int(line.removeprefix("data:")) for line in stream.iter_lines() if line.startswith("data:"))
 
 
@@ -85,7 +84,7 @@ def test_a_retry_after_the_server_was_killed_gets_the_first_reply(home):
     assert sql(ledger.path, "SELECT count(*) FROM log") == [(1,)]
 
 
-@pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
+@pytest.mark.posix
 def test_ctrl_c_ends_the_open_streams_and_exits(home):
     ledger = campaign()
     with serve(home) as server, client_of(server) as client, ExitStack() as stack:
