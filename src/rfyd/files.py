@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import IO
 
@@ -32,6 +33,19 @@ def expanded(path: str | Path) -> Path:
     return Path(os.path.expanduser(path)).absolute()  # noqa: PTH111
 
 
+def make_folder(folder: Path) -> None:
+    """Make it, and any that it lies in, for this user alone. A folder that exists keeps its permissions."""
+    for each in reversed([folder, *takewhile(lambda parent: not parent.exists(), folder.parents)]):
+        each.mkdir(mode=0o700, exist_ok=True)
+
+
+def make_file(path: Path) -> None:
+    """Make an empty file for this user alone, unless there is one."""
+    make_folder(path.parent)
+    with suppress(FileExistsError):
+        path.touch(mode=0o600, exist_ok=False)
+
+
 @contextmanager
 def staged(path: Path) -> Iterator[Path]:
     """A scratch path beside `path`, removed afterwards unless it was moved into place."""
@@ -45,7 +59,7 @@ def staged(path: Path) -> Iterator[Path]:
             scratch.unlink()
 
 
-def write_whole(path: Path, content: str | bytes) -> None:
+def write_whole(path: Path, content: str | bytes, *, private: bool = False) -> None:
     """Replace the file in one step. Text is UTF-8 with LF line ends on every platform."""
     data = content.encode() if isinstance(content, str) else content
     target = Path(os.path.realpath(path))  # a link stays a link
@@ -55,7 +69,7 @@ def write_whole(path: Path, content: str | bytes) -> None:
             return
         with scratch.open("xb") as file:
             with suppress(OSError):
-                scratch.chmod(target.stat().st_mode)
+                scratch.chmod(0o600 if private else target.stat().st_mode)
             file.write(data)
             sync(file)
         scratch.replace(target)

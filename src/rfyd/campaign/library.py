@@ -224,7 +224,7 @@ class Library:
     def _new_slot(self) -> Path:
         slots = (self.bin / str(number) for number in count(1 + max(map(int, self.binned()), default=0)))
         try:
-            self.bin.mkdir(exist_ok=True)
+            files.make_folder(self.bin)
             while True:
                 with suppress(FileExistsError):  # another deletion has claimed it
                     (slot := next(slots)).mkdir()
@@ -247,7 +247,7 @@ class Library:
 def _move(source: Path, target: Path, backups: Path, new_backups: Path, *, same_name: bool = False) -> None:
     """A journal left by a crash goes with its file, which is not whole without it."""
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
+        files.make_folder(target.parent)
         if same_name and target.exists() and target.samefile(source):  # a file system that ignores letter case
             # Some of those take a change of case for no change. After a crash, the name between is a campaign too.
             files.move_to_vacant(source, between := target.with_stem(f"{target.stem}~"))
@@ -257,7 +257,7 @@ def _move(source: Path, target: Path, backups: Path, new_backups: Path, *, same_
         if journal_of(source).exists():
             journal_of(source).replace(journal_of(target))
         for backup in list(backups.glob("*")):
-            new_backups.mkdir(parents=True, exist_ok=True)
+            files.make_folder(new_backups)
             backup.replace(new_backups / backup.name)
     except OSError as error:
         if isinstance(error, FileExistsError) and source.exists() and target.exists():
