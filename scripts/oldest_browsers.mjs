@@ -9,7 +9,7 @@ import { extname, join, resolve } from "node:path";
 const require = createRequire(join(resolve(process.argv[2]), "any.js"));
 const [mdn, acorn, cssTree] = ["@mdn/browser-compat-data", "acorn", "css-tree"].map(require);
 
-const OLDEST = { safari: 16.4, safari_ios: 16.4, firefox: 121, chrome: 111 };
+const OLDEST = { safari: 16.4, safari_ios: 16.4, firefox: 121, chrome: 112 };
 
 // What may be used all the same, and what happens without it.
 const ALLOWED = [

@@ -21,13 +21,13 @@ jobs:
     steps:
       - name: Keep the test files' line ends
         run: git config --global core.autocrlf false
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v7
         with:
-          node-version: "20"
+          node-version: "24"
       - name: Start it as a player does
         run: python scripts/run roll 2d6
       - if: runner.os != 'Windows'

@@ -7,7 +7,7 @@
   if (window.isSecureContext === false) {
     say("rfyd needs a secure address. Open it at one that starts with https://.");
   } else if (!recent) {
-    say("This browser is too old for rfyd. It needs Safari 16.4, Firefox 121 or Chrome 111, or a newer one.");
+    say("This browser is too old for rfyd. It needs Safari 16.4, Firefox 121 or Chrome 112, or a newer one.");
   } else {
     var script = document.createElement("script");
     script.type = "module";
