@@ -41,9 +41,10 @@ REDRAW = """([name, value]) => new Promise((resolve) => {
 })"""
 
 
-def redraws(url):
+def redraws(server):
     with sync_playwright() as playwright:
-        page = Screen(launch(playwright), url, DESKTOP).page
+        page = Screen(launch(playwright), server.url, DESKTOP).page
+        server.admit(page.context)
         page.goto(f"/lab?unhurt=11,11,11,11&{VARIANTS}")
         times = []
         for change in CHANGES:
@@ -57,12 +58,12 @@ def redraws(url):
     return median <= TARGET_MS
 
 
-def fight_board(url, heroes, monsters):
+def fight_board(server, heroes, monsters):
     campaign = Campaign.create(f"{heroes} by {monsters}", seed=1)
     for number in range(heroes):
         campaign.play(f"/ally Hand{number} track=11")
     campaign.play(f"/monster Rower count={monsters}")
-    with httpx.Client(base_url=url, trust_env=False, timeout=60) as client:
+    with httpx.Client(base_url=server.url, headers=server.headers, trust_env=False, timeout=60) as client:
         times = []
         for number in range(5):  # each blow changes the fight, so its odds are worked out afresh
             campaign.play(f'/attack Hand{number % heroes} "Rower {number + 1}"')
@@ -78,8 +79,8 @@ def main():
         os.environ["RFYD_HOME"] = home
         with serve(Path(home)) as server:
             for size in ((4, 10), (40, 100)):
-                fight_board(server.url, *size)
-            sys.exit(not redraws(server.url))
+                fight_board(server, *size)
+            sys.exit(not redraws(server))
 
 
 if __name__ == "__main__":

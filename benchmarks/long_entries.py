@@ -8,11 +8,12 @@ import tempfile
 import time
 from pathlib import Path
 from statistics import median
-from urllib.request import ProxyHandler, build_opener
+from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 from rfyd import Campaign
 
 FETCHES = 11
+BROWSER = build_opener(ProxyHandler({}), HTTPCookieProcessor())
 CASES = {
     "One short entry": ["Rain again."],
     "Twenty entries of 100,000 characters": [
@@ -24,7 +25,7 @@ CASES = {
 
 def milliseconds(url):
     start = time.perf_counter()
-    with build_opener(ProxyHandler({})).open(url) as response:
+    with BROWSER.open(url) as response:
         response.read()
     return (time.perf_counter() - start) * 1000
 
@@ -37,7 +38,9 @@ def main():
     command = [Path(sys.executable).with_name("rfyd"), "serve", "--no-browser", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
-            url = re.search(r"http://\S+", server.stdout.readline())[0] + "campaigns/"
+            link = re.search(r"(http://\S+)/host/\S+", server.stdout.readline())
+            milliseconds(link[0])
+            url = f"{link[1]}/campaigns/"
             milliseconds(url + "Warm")
             print("| The journal holds | First fetch | Later fetches |\n|---|--:|--:|")
             for at, case in enumerate(CASES):

@@ -6,7 +6,6 @@ Times are wall-clock medians. The two take turns, so that a busy machine slows t
 
 import os
 import random
-import re
 import subprocess
 import sys
 import tempfile
@@ -14,7 +13,7 @@ from itertools import product
 from statistics import median
 
 import long_campaign
-from scale import MOVES, RFYD, fetch, timed, times
+from scale import MOVES, RFYD, fetch, link_of, timed, times
 
 from rfyd import Campaign, commands
 from rfyd.tables.starter import by_key
@@ -47,10 +46,10 @@ def make(name, pages):
 def time_pages(campaigns):
     with subprocess.Popen([RFYD, "serve", "--port", "0", "--no-browser"], stdout=subprocess.PIPE, text=True) as server:
         try:
-            port = int(re.search(r"127\.0\.0\.1:(\d+)", server.stdout.readline())[1])
+            link = link_of(server)
             for _, name in product(range(101), campaigns):
                 with timed("The play page", name):
-                    fetch(port, f"/campaigns/{name}")
+                    fetch(link, f"/campaigns/{name}")
         finally:
             server.terminate()
 

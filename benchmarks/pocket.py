@@ -52,6 +52,7 @@ def cold_server(home):
     with httpx.Client(trust_env=False, timeout=60) as client:
         start = time.perf_counter()
         with serve(home) as server:
+            client.headers.update(server.headers)
             client.get(server.url + ROUTE).raise_for_status()
             first_page = time.perf_counter()
             client.post(f"{server.url}/api{ROUTE}/commands", json={"line": "Opened."}).raise_for_status()
@@ -74,6 +75,7 @@ def enter_to_screen(playwright, profile, url, home):
     with own_chromium(playwright, profile) as (_, context), serve(home) as server:
         screen, served = PocketScreen(context, url).open(ROUTE), context.new_page()
         screen.python_started()
+        server.admit(context)
         served.goto(server.url + ROUTE)
         times = {(screen.tab, screen.frame): [], (served, served.main_frame): []}
         for turn in range(4):  # they take turns, and the first is to warm up

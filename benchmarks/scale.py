@@ -14,6 +14,7 @@ from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
+from urllib.parse import urlsplit
 
 import long_campaign
 
@@ -63,9 +64,15 @@ def time_cold_starts():
             run(sys.executable, "-c", "import click")
 
 
-def fetch(port, path, body=None):
-    with closing(HTTPConnection("127.0.0.1", port, timeout=200)) as connection:
-        connection.request("POST" if body else "GET", path, body, {"Content-Type": "application/json"})
+def link_of(server):
+    """The host's link, which the server prints first."""
+    return urlsplit(re.search(r"http://\S+", server.stdout.readline())[0])
+
+
+def fetch(link, path, body=None):
+    headers = {"Content-Type": "application/json", "Authorization": f"Bearer {link.path.removeprefix('/host/')}"}
+    with closing(HTTPConnection(link.netloc, timeout=200)) as connection:
+        connection.request("POST" if body else "GET", path, body, headers)
         response = connection.getresponse()
         while response.read(2**20):
             pass
@@ -82,16 +89,16 @@ def time_server():
             for _ in range(rounds):
                 for size in sizes:
                     with timed(what, size):
-                        fetch(port, f"/campaigns/{size}{path}")
+                        fetch(link, f"/campaigns/{size}{path}")
 
         def note(stage):
             if (status := Path(f"/proc/{server.pid}/status")).exists():
                 peaks[stage] = int(re.search(r"VmHWM:\s*(\d+)", status.read_text())[1]) * 1024 / 1e6
 
         try:
-            port = int(re.search(r"127\.0\.0\.1:(\d+)", server.stdout.readline())[1])
+            link = link_of(server)
             for size in SIZES:
-                fetch(port, f"/api/campaigns/{size}/commands", '{"line": "Rain again."}')
+                fetch(link, f"/api/campaigns/{size}/commands", '{"line": "Rain again."}')
             visit("The play page", 101, "")
             note("moves and pages")
             visit("A search that finds nothing", 31, "/dialogs/found?words=zeppelin")

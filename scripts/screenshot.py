@@ -127,6 +127,7 @@ def main(names: list[str]) -> None:
                 play_example(Library().vacant(NAME), stop_before)
                 with serve_in_thread(home) as server, browser.new_page(reduced_motion="reduce", **screen) as page:
                     page.set_default_timeout(120_000)
+                    server.admit(page.context)
                     page.goto(f"{server.url}/campaigns/{NAME}")
                     for recap in page.get_by_role("button", name="Put the recap away").all():
                         recap.click()

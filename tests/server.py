@@ -19,11 +19,28 @@ LINK = re.compile(r"(http://[^/]+:(\d+))\S*")
 
 
 @dataclass
-class ThreadServer:
-    printed: str  # all that the terminal shows
-    start: str  # the link in it
+class Address:
+    start: str  # the host's link, which the terminal shows
     url: str
     port: int
+
+    @property
+    def token(self):
+        return self.start.rpartition("/")[2]
+
+    @property
+    def headers(self):
+        """What a program sends to be the host."""
+        return {"Authorization": f"Bearer {self.token}"}
+
+    def admit(self, context):
+        """Make a browser the host's, without the time that loading the link takes."""
+        context.add_cookies([{"name": "rfyd-host", "value": self.token, "url": self.url, "httpOnly": True}])
+
+
+@dataclass
+class ThreadServer(Address):
+    printed: str  # all that the terminal shows
 
 
 @contextmanager
@@ -43,7 +60,7 @@ def serve_in_thread(home, *options):
     log.addHandler(errors)
     found = LINK.search(done.stdout)
     try:
-        yield ThreadServer(done.stdout, found[0], found[1], int(found[2]))
+        yield ThreadServer(found[0], found[1], int(found[2]), done.stdout)
     finally:
         log.removeHandler(errors)
         server.should_exit = True
@@ -51,11 +68,8 @@ def serve_in_thread(home, *options):
 
 
 @dataclass
-class Server:
+class Server(Address):
     process: subprocess.Popen
-    start: str  # the link that the terminal shows
-    url: str
-    port: int
 
     def stop(self):
         if self.process.poll() is None:
@@ -78,7 +92,7 @@ def serve(home, *options, port=0):
         ) as process,
     ):
         found = LINK.search(process.stdout.readline())
-        server = Server(process, found[0], found[1], int(found[2])) if found else None
+        server = Server(found[0], found[1], int(found[2]), process) if found else None
         try:
             if server:
                 yield server

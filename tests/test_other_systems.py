@@ -26,7 +26,7 @@ def test_a_closed_pipe_ends_the_program_in_silence(arguments):
 
 def test_windows_name_for_a_closed_pipe_is_known_and_a_bad_path_is_still_reported():
     def run_failing_with(error):
-        with patch("rfyd.cli.program.main", side_effect=error), patch("sys.platform", "win32"):
+        with patch("rfyd.cli.dispatch.program.main", side_effect=error), patch("sys.platform", "win32"):
             return rfyd("list")
 
     with patch("os._exit", sys.exit):

@@ -4,7 +4,7 @@ import os
 import re
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
@@ -59,18 +59,19 @@ def staged(path: Path) -> Iterator[Path]:
             scratch.unlink()
 
 
-def write_whole(path: Path, content: str | bytes, *, private: bool = False) -> None:
+def write_whole(path: Path, content: str | bytes | Iterable[bytes], *, private: bool = False) -> None:
     """Replace the file in one step. Text is UTF-8 with LF line ends on every platform."""
-    data = content.encode() if isinstance(content, str) else content
+    pieces = [content.encode()] if isinstance(content, str) else [content] if isinstance(content, bytes) else content
     target = Path(os.path.realpath(path))  # a link stays a link
     with staged(target) as scratch:
         if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
-            path.write_bytes(data)
+            with path.open("wb") as device:
+                device.writelines(pieces)
             return
         with scratch.open("xb") as file:
             with suppress(OSError):
                 scratch.chmod(0o600 if private else target.stat().st_mode)
-            file.write(data)
+            file.writelines(pieces)
             sync(file)
         scratch.replace(target)
         _sync_folder(target.parent)

@@ -19,7 +19,7 @@ CLIENTS, TERMINALS, LINES = 8, 2, 25
 
 
 def client_of(server):
-    return httpx.Client(base_url=server.url, timeout=60, trust_env=False)
+    return httpx.Client(base_url=server.url, headers=server.headers, timeout=60, trust_env=False)
 
 
 def send(client, line, request=None):

@@ -34,16 +34,19 @@ def lan(home, tale):
 
 @pytest.fixture
 def client(server):
-    with httpx.Client(base_url=server.url, trust_env=False, timeout=30) as session:
+    with httpx.Client(base_url=server.url, headers=server.headers, trust_env=False, timeout=30) as session:
         yield session
 
 
 @pytest.fixture
-def new_screen(browser):
+def new_screen(request, browser):
+    """A screen on the `server` fixture is the host's. Any other starts as a stranger's."""
     made = []
 
     def make(url, size=DESKTOP):
         made.append(Screen(browser, url, size))
+        if "server" in request.fixturenames and url == (server := request.getfixturevalue("server")).url:
+            server.admit(made[-1].context)
         return made[-1]
 
     yield make

@@ -14,7 +14,7 @@ from rfyd.web.app import create_app
 from rfyd.web.server_state import ServerState
 
 COMMANDS = "/api/campaigns/Tale/commands"
-OPEN_TO_ALL = ("/static/", "/host/{token}", "/join/")
+OPEN_TO_ALL = ("/static/", "/host/{token}", "/running/", "/join/")
 OPEN_TO_GUESTS = re.compile(
     r"/|/rules|/odds.*|/lab.*|/api/.*|.*/receipts/.*"
     r"|/campaigns/\{name\}(/(tables|stream|moves|completions|dialogs.*|preview|idea|seat|export))?"

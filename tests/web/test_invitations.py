@@ -116,6 +116,7 @@ def test_damaged_invitations_stop_only_co_op(home, tale, device, damage):
     assert "invitations.json is damaged" in rfyd("serve", "--no-browser", "--port", 0, *LAN).stderr
     with serve_in_thread(home) as server:
         solo = device(server)
+        solo.get(server.start)
         assert solo.post(f"{STATE}/commands", json={"line": "Alone."}).status_code == 200
         assert solo.post("/campaigns/Tale/rename", json={"name": "Saga"}).status_code == 200
         assert solo.post("/campaigns/Saga/delete").status_code == 200

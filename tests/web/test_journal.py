@@ -68,6 +68,7 @@ def test_a_failed_save_is_loud_and_its_retry_is_not_doubled(desk, tale):
 def test_a_page_with_a_draft_outlives_a_restart_of_the_server(home, new_screen, tale):
     with serve(home) as server:
         desk = new_screen(server.url)
+        desk.page.goto(server.start)
         desk.page.goto("/campaigns/Tale")
         desk.composer.fill("Typed before the crash.")
         server.process.kill()

@@ -23,7 +23,8 @@ def under_prefix(state):
 
 def test_no_page_or_dialog_that_can_be_reached_holds_a_root_url(home, tale):
     tale.play("/monster Ghoul")
-    client, base = under_prefix(ServerState(Library(home))), f"{PREFIX}/campaigns/Tale"
+    client, base = under_prefix(state := ServerState(Library(home))), f"{PREFIX}/campaigns/Tale"
+    client.get(f"{PREFIX}/host/{state.invitations.host_token()}")
     waiting, seen = [f"{PREFIX}/", f"{PREFIX}/nowhere"], set()
     while waiting:
         address = waiting.pop()

@@ -7,7 +7,7 @@ from msgspec import to_builtins
 
 from rfyd.cli.output import say
 from rfyd.errors import NotUnderstood, Refusal
-from rfyd.files import home, write_whole
+from rfyd.files import home, make_folder, write_whole
 from rfyd.names import plural
 from rfyd.tables.model import Table
 
@@ -38,6 +38,6 @@ def keeping_refused_text(text: str, next_step: str) -> Iterator[None]:
     except Refusal as refusal:
         if not text.strip():
             raise
-        home().mkdir(parents=True, exist_ok=True)
-        write_whole(kept := home() / "unsaved table.md", text)
+        make_folder(home())
+        write_whole(kept := home() / "unsaved table.md", text, private=True)
         raise NotUnderstood(f"{refusal} Your text is in {kept}: mend it, and {next_step}.") from refusal

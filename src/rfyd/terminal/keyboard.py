@@ -7,6 +7,7 @@ from pathlib import Path
 
 from prompt_toolkit.history import FileHistory
 
+from rfyd.files import make_file
 from rfyd.names import printable
 from rfyd.terminal.screen import Screen
 
@@ -23,7 +24,7 @@ class History(FileHistory):
 
     def store_string(self, string: str) -> None:
         with suppress(OSError):
-            Path(str(self.filename)).parent.mkdir(parents=True, exist_ok=True)
+            make_file(Path(str(self.filename)))
             super().store_string(string.encode(errors="replace").decode())
 
 

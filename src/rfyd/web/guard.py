@@ -27,7 +27,7 @@ class Guard:
 
     def objection(self, method: str, headers: Headers) -> str:
         host, origin = headers.get("host", ""), headers.get("origin")
-        # Under --lan a token guards every page, and a browser never sends its cookie to a DNS-rebinding host.
+        # Under --lan any name will do, since a browser never sends its cookie to a DNS-rebinding host.
         if not self.lan_url and not _OWN_MACHINE.fullmatch(host):
             return "rfyd answers only at localhost. To let other devices in, start it with --lan."
         # A script sends no Origin. A browser always does on a write, though over plain HTTP no Sec-Fetch-Site.

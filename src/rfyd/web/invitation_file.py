@@ -9,7 +9,7 @@ from secrets import token_urlsafe
 import msgspec
 
 from rfyd.errors import StorageError
-from rfyd.files import write_whole
+from rfyd.files import make_folder, write_whole
 
 LOCK_SECONDS = 10
 
@@ -56,14 +56,14 @@ class InvitationFile:
         with self._locked():
             tokens = self.read()
             yield tokens
-            write_whole(self._path, stored := msgspec.json.encode(tokens))
+            write_whole(self._path, stored := msgspec.json.encode(tokens), private=True)
             self._last_good = stored
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
         """An empty SQLite file is the lock: it works on every platform, and ends with a process that is killed."""
         with suppress(OSError):  # opening the lock then fails, and says so
-            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            make_folder(self._path.parent)
         try:
             path = self._path.with_name("lock")
             with closing(sqlite3.connect(path, timeout=LOCK_SECONDS, isolation_level=None)) as lock:

@@ -1,4 +1,7 @@
-"""Who may join under `--lan`. An invitation belongs to a campaign's id, so it follows a rename and no namesake."""
+"""Who is the host, and who may join under `--lan`.
+
+An invitation belongs to a campaign's id, so it follows a rename and no namesake.
+"""
 
 import unicodedata
 from collections.abc import Iterable
@@ -40,6 +43,7 @@ class Invitations:
     def __init__(self, home: Path) -> None:
         self._library, self._file = Library(home), InvitationFile(home)
         self._ids: dict[Path, tuple[tuple[int, ...], str]] = {}
+        self._host_token = ""
         with suppress(StorageError):  # a damaged file must not stop solo play
             if self._file.read().by_name:
                 with self._file.changing() as tokens:
@@ -53,6 +57,11 @@ class Invitations:
                     invitation.names = [name]
                     tokens.by_id.setdefault(self._library.find(name).id, invitation)
                 del tokens.by_name[name]
+
+    def check(self) -> None:
+        """Refuse if the file is damaged or cannot be written. Co-op needs it, though solo play does not."""
+        with self._file.changing():
+            pass
 
     # The host
 
@@ -69,11 +78,17 @@ class Invitations:
             tokens.host_name = name
 
     def host_token(self) -> str:
-        with self._file.changing() as tokens:
-            return tokens.host_token
+        """It is the same for a whole run. Where it can be neither stored nor read, it lasts for that run only."""
+        if not self._host_token:
+            self._host_token = new_token()
+            with suppress(StorageError):
+                self._host_token = self._file.read().host_token
+                with self._file.changing() as tokens:
+                    self._host_token = tokens.host_token
+        return self._host_token
 
     def is_host(self, token: str) -> bool:
-        return _same(token, self._file.read().host_token)
+        return _same(token, self.host_token())
 
     # Invitations
 

@@ -15,7 +15,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response
 
 from rfyd.errors import NotUnderstood, StorageError
-from rfyd.files import write_whole
+from rfyd.files import make_folder, write_whole
 
 HEADER = "Request-Id"
 KEPT = 100
@@ -61,5 +61,5 @@ class Receipts:
 
     def _save(self) -> None:
         with suppress(OSError, StorageError):  # the write itself has succeeded
-            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            write_whole(self._path, msgspec.json.encode(self._kept))
+            make_folder(self._path.parent)
+            write_whole(self._path, msgspec.json.encode(self._kept), private=True)

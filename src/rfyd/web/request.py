@@ -15,7 +15,7 @@ from starlette.routing import Route
 
 from rfyd.campaign.ledger import Ledger
 from rfyd.campaign.library import NoCampaign
-from rfyd.errors import NotAllowed, NotUnderstood, Refusal
+from rfyd.errors import NotAllowed, NotUnderstood, Refusal, StorageError
 from rfyd.web import receipts
 from rfyd.web.invitations import Seat
 from rfyd.web.rendering import render
@@ -23,7 +23,7 @@ from rfyd.web.server_state import ServerState
 from rfyd.web.urls import campaign_url
 
 MAX_BODY = 2_000_000  # room for the longest entry with every character escaped
-HOST_COOKIE = "rfyd-host"
+HOST_COOKIE = "rfyd-host"  # how its name starts
 GUEST_COOKIE = "rfyd-guest-"
 
 T = TypeVar("T")
@@ -52,19 +52,41 @@ ANYONE = Player("", "")  # a guest with no name and no campaign
 
 def identify(http: Request) -> Player | None:
     server: ServerState = http.app.state.server
-    if not server.lan_url:
+    if not server.platform.networked:
         return Player("")
-    # Never by address: a tunnel or a proxy makes everyone look local.
-    if server.invitations.is_host(http.cookies.get(HOST_COOKIE, "")):
-        return Player(server.invitations.host_name)
-    seat = seat_of(http, http.path_params.get("name"))
+    # Never by address: other users of this machine are local, and a tunnel or a proxy makes everyone look so.
+    scheme, _, bearer = http.headers.get("authorization", "").partition(" ")
+    tokens = _cookies(http, HOST_COOKIE) + [bearer.strip()] * (scheme.lower() == "bearer")
+    if any(map(server.invitations.is_host, tokens)):
+        return Player(server.invitations.host_name if server.lan_url else "")
+    seat = seat_of(http, http.path_params.get("name")) if server.lan_url else None
     return Player(seat.player, seat.campaign) if seat else None
+
+
+def _cookies(http: Request, start: str) -> list[str]:
+    return [token for cookie, token in http.cookies.items() if cookie.startswith(start)]
+
+
+def no_entry(http: Request) -> Forbidden:
+    """Tells someone who has no token how to get in."""
+    way_in = "run rfyd in a terminal, or open the link that it shows there."
+    if http.app.state.server.lan_url:
+        return Forbidden(
+            "This table is by invitation. Open the link or scan the code that the host gives you. "
+            f"If you are the host, {way_in}"
+        )
+    if "text/html" in http.headers.get("accept", ""):
+        return Forbidden(f"This library is private. To let this browser in, {way_in}")
+    return Forbidden(
+        f"This library is private. To get in, {way_in} "
+        "A program sends the token of `rfyd serve --json` as `Authorization: Bearer`."
+    )
 
 
 def seat_of(http: Request, campaign: str | None) -> Seat | None:
     """This device's seat at that campaign, or at any."""
     server: ServerState = http.app.state.server
-    tokens = (token for cookie, token in http.cookies.items() if cookie.startswith(GUEST_COOKIE))
+    tokens = _cookies(http, GUEST_COOKIE)
     return next(filter(None, (server.invitations.seat(token, campaign) for token in tokens)), None)
 
 
@@ -128,13 +150,16 @@ def refused(http: Request, refusal: Refusal, status: int) -> Response:
 
 
 async def _receive(http: Request, body: IO[bytes], limit: int) -> None:
-    too_large = TooLarge(f"This is too large: the limit here is {limit // 1_000_000} MB. Nothing was stored.")
+    too_large = TooLarge(f"This is too large: the limit here is {limit // 1_000_000:,} MB. Nothing was stored.")
     if int(http.headers.get("content-length", 0)) > limit:
         raise too_large
     async for chunk in http.stream():
         if body.tell() + len(chunk) > limit:
             raise too_large
-        body.write(chunk)
+        try:
+            body.write(chunk)
+        except OSError as error:
+            raise StorageError(f"Could not take the upload: {error.strerror}. Nothing was stored.") from error
     body.seek(0)
 
 
@@ -149,7 +174,7 @@ def route(method: str, path: str, handler: Handler, access: Access = "host", lim
         try:
             player = await run_in_threadpool(identify, http) if http.app.state.server.lan_url else identify(http)
             if access != "anyone" and not player:
-                raise Forbidden("This table is by invitation. Open the link or scan the code that the host gives you.")
+                raise no_entry(http)
             if access == "host" and player and not player.is_host:
                 raise Forbidden("Only the host can do that.")
             with SpooledTemporaryFile(MAX_BODY) as body:

@@ -2,8 +2,8 @@
 
 import errno
 import os
+import signal
 import socket
-from contextlib import suppress
 from ipaddress import ip_address
 
 import ifaddr
@@ -66,5 +66,10 @@ def run(server_state: ServerState, listener: socket.socket) -> None:
         ws="none",
         timeout_graceful_shutdown=1,
     )
-    with suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run([listener])
+    server = uvicorn.Server(config)
+    # uvicorn takes Ctrl-C only once its loop runs, and an exception before that would print a warning.
+    before = signal.signal(signal.SIGINT, server.handle_exit)
+    try:
+        server.run([listener])
+    finally:
+        signal.signal(signal.SIGINT, before)

@@ -12,6 +12,7 @@ from rfyd.web.invitations import Invitations
 from rfyd.web.platform import Platform
 from rfyd.web.receipts import Receipts
 from rfyd.web.render_cache import RenderCache
+from rfyd.web.run_key import RunKey
 
 if TYPE_CHECKING:
     from rfyd.importing.statblocks import Proposals
@@ -28,6 +29,7 @@ class ServerState:
         self.platform = platform or Platform()
         self.shelf, self.bestiary = Shelf(library.home), Bestiary(library.home)
         self.invitations = Invitations(library.home)
+        self.run_key = RunKey()
         self.table_uploads: HeldUploads[UploadedTables] = HeldUploads()
         self.monster_uploads: HeldUploads[list[Proposals]] = HeldUploads()
         self.streams = EventStreams()

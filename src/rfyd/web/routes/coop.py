@@ -1,9 +1,10 @@
-"""Inviting friends, and joining by invitation."""
+"""Coming in as the host, inviting friends, and joining by invitation."""
 
+from hashlib import sha256
 from typing import Any
 
 from markupsafe import Markup
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
 
 from rfyd.campaign.ledger import Ledger
 from rfyd.engine import MAX_NAME
@@ -25,12 +26,17 @@ def _with_cookie(request: WebRequest, response: Response, cookie: str, token: st
 
 
 def become_host(request: WebRequest) -> Response:
-    token = request.http.path_params["token"]
-    if not request.server.lan_url:
-        return RedirectResponse(url("/"), 303)
-    if not request.server.invitations.is_host(token):
-        raise Forbidden("This is not the host's link. The terminal that runs rfyd shows the right one.")
-    return _with_cookie(request, RedirectResponse(url("/"), 303), HOST_COOKIE, token)
+    server, given = request.server, request.http.path_params["token"]
+    if not (server.run_key.redeem(given) or server.invitations.is_host(given) or request.player.is_host):
+        raise Forbidden("This is not the host's link, or it has run out. Run rfyd in a terminal for the right one.")
+    token = server.invitations.host_token()
+    # All ports of a machine share their cookies, so each library's has a name of its own.
+    cookie = f"{HOST_COOKIE}-{sha256(token.encode()).hexdigest()[:8]}"
+    return _with_cookie(request, RedirectResponse(url("/"), 303), cookie, token)
+
+
+def prove_running(request: WebRequest) -> Response:
+    return PlainTextResponse(request.server.run_key.proof(request.http.path_params["token"]))
 
 
 def _invited_to(request: WebRequest) -> Ledger:
@@ -111,6 +117,7 @@ def name_host(request: WebRequest) -> dict[str, Any]:
 
 ROUTES = [
     route("GET", "/host/{token}", become_host, "anyone"),
+    route("GET", "/running/{token}", prove_running, "anyone"),
     route("POST", "/host", name_host),
     route("GET", "/join/{token}", join_page, "anyone"),
     route("POST", "/join/{token}", join, "anyone"),
