@@ -16,10 +16,27 @@ from rfyd.engine import Amendment
 from rfyd.engine.state import State
 from rfyd.errors import NotAllowed, StorageError
 from rfyd.names import shorten
+from rfyd.scratch import Spool
 from rfyd.wording.entries import cards
 
 # Whatever a record can raise that play could not have written.
 FAULTS = (ValueError, LookupError, OverflowError, msgspec.DecodeError, sqlite3.IntegrityError, NotAllowed)
+
+
+class SpooledPictures:
+    """Pictures set aside on disk, and read back one at a time. They outlast the file that they came from."""
+
+    def __init__(self, pictures: Iterable[Picture] = ()) -> None:
+        self._spool, self._places = Spool(), list[tuple[str, str, range]]()
+        for picture in pictures:
+            self.add(picture)
+
+    def add(self, picture: Picture) -> None:
+        data = picture.data if isinstance(picture.data, bytes) else b""  # damage can change a column's type
+        self._places.append((picture.hash, picture.type, self._spool.add(data)))
+
+    def __iter__(self) -> Iterator[Picture]:
+        return (Picture(hash, type, self._spool.read(place)) for hash, type, place in self._places)
 
 
 class Archive(NamedTuple):
@@ -29,7 +46,8 @@ class Archive(NamedTuple):
     name: str
     meta: dict[str, str]
     records: Sequence[Record]
-    pictures: Iterable[Picture] = ()
+    pictures: Iterable[Picture] = ()  # they may not all fit in memory: never make a list of them
+    pictures_lost: int = 0  # by a salvage
 
 
 def fill(log: Log, archive: Archive) -> None:

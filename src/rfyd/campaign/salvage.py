@@ -9,13 +9,14 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from rfyd.campaign import connections, format_1, from_archive
-from rfyd.campaign.from_archive import Archive
+from rfyd.campaign.from_archive import Archive, SpooledPictures
 from rfyd.campaign.integrity import SIGNS_OF_DAMAGE
 from rfyd.campaign.log import Log
-from rfyd.campaign.pictures import Picture, Pictures, is_sound
+from rfyd.campaign.pictures import Pictures, is_sound
 from rfyd.campaign.records import CHECKED, Record, automatic_id, checksum, now, record_of
 from rfyd.engine import Card
 from rfyd.engine.state import State
+from rfyd.errors import StorageError
 from rfyd.rules.edits import EntryEdited
 from rfyd.rules.merges import CarriedText, carried
 from rfyd.rules.sheet_differences import is_possible
@@ -26,16 +27,19 @@ LONGEST_GAP = 2000  # records: with so many unreadable in a row, the log has end
 def read_database(path: Path, called: str, name: str) -> Archive:
     """Whatever can still be read. Each record is fetched alone, so that a bad page costs only those on it."""
     meta: dict[str, str] = {}
-    pictures: list[Picture] = []
+    pictures, lost = SpooledPictures(), 0
     with closing(connections.peek(path)) as connection:
         with suppress(*SIGNS_OF_DAMAGE):
             connection.execute("PRAGMA writable_schema = ON")  # or SQLite reads nothing from a file that is cut short
             meta = dict(connection.execute("SELECT key, value FROM meta NOT INDEXED"))
         with suppress(*SIGNS_OF_DAMAGE):
             for hash in Pictures(connection).hashes():
-                with suppress(*SIGNS_OF_DAMAGE):
-                    pictures += filter(is_sound, filter(None, [Pictures(connection).get(hash)]))
-        return Archive(called, name, meta, list(_sound_records(connection)), pictures)
+                with suppress(*SIGNS_OF_DAMAGE, StorageError):  # a backup's pictures are files, which can go
+                    if (picture := Pictures(connection).get(hash)) and is_sound(picture):
+                        pictures.add(picture)
+                        continue
+                lost += 1
+        return Archive(called, name, meta, list(_sound_records(connection)), pictures, lost)
 
 
 def _sound_records(connection: sqlite3.Connection) -> Iterator[Record]:

@@ -1,5 +1,6 @@
 """`rfyd backup` and `rfyd restore`."""
 
+import sys
 from datetime import datetime
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from rfyd.campaign.backups import backups_in
 from rfyd.campaign.ledger import Ledger
 from rfyd.campaign.library import Library, NoCampaign
 from rfyd.cli.output import json_option, say, say_json, say_reply
-from rfyd.errors import NotUnderstood
+from rfyd.errors import NotUnderstood, StorageError
 from rfyd.export.library_backup import back_up_library, is_library_backup, restore_library
 from rfyd.export.restore import back_up, read_archive, restore_archive, salvage
 from rfyd.files import expanded
@@ -34,7 +35,11 @@ def backup_command(campaign: str | None, output: Path | None, whole: bool, listi
             raise NotUnderstood("--library backs up every campaign, so name none.")
         path = expanded(output or f"rfyd-library-{datetime.now():%Y-%m-%d-%H%M%S}.zip")
         summary = back_up_library(library, path)
-        say_reply(summary.as_json(f"Backed up {summary.counted} to {path}") | {"path": str(path)}, as_json)
+        reply = summary.as_json(f"Backed up {summary.counted} to {path}") | {"path": str(path)}
+        if summary.left_out:
+            say_reply(reply | StorageError(" ".join(summary.left_out)).as_json() | {"text": reply["text"]}, as_json)
+            sys.exit(1)
+        say_reply(reply, as_json)
     elif campaign is None:
         raise NotUnderstood("Say which campaign to back up, or --library for all. `rfyd list` shows the library.")
     else:

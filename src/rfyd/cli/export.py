@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+from collections.abc import Iterable, Iterator
 
 import click
 
@@ -11,7 +12,7 @@ from rfyd.cli.output import json_option, say, say_json
 from rfyd.errors import NotUnderstood
 from rfyd.export import formats, html_files
 from rfyd.files import expanded
-from rfyd.names import printable
+from rfyd.scratch import spooled
 
 
 @click.command("export")
@@ -44,20 +45,27 @@ def export_command(
     format_ = format_ or ("sheet" if who or blank else formats.format_of(path))
     if campaign is not None:
         ledger = Library().locate(campaign)
-        text = formats.export(ledger, format_, to=path, story_only=story_only, scenes=scenes, who=who, blank=blank)
+        content = formats.pieces(ledger, format_, story_only=story_only, scenes=scenes, who=who, blank=blank)
     elif blank and format_ == "sheet":
-        text = html_files.blank_sheet()
-        if path:
-            formats.save(text.encode(), path)
+        content = iter([html_files.blank_sheet().encode()])
     else:
         raise NotUnderstood("Say which campaign to export. `rfyd list` shows the library.")
-    if path:
+    if path or format_ == "vault":
+        formats.save(content, formats.vault_path(path))
         say_json({"ok": True, "format": format_, "path": str(path)}) if as_json else say(f"Wrote {path}")
-    elif as_json and format_ != "json":
-        say_json({"ok": True, "format": format_, "text": text})
     else:
-        if format_ == "json":  # PowerShell before 7.4 decodes what passes through >, and would spoil the checksum
-            text = re.sub(r"[^\x00-\x7f]+", lambda found: json.dumps(found[0])[1:-1], text)
+        texts = _for_standard_output(map(bytes.decode, content), format_, as_json)
         # Bytes, so that no platform changes the line ends.
-        sys.stdout.buffer.write((printable(text) if sys.stdout.isatty() else text).encode())
+        sys.stdout.buffer.writelines(spooled(map(str.encode, texts)))
         sys.stdout.buffer.flush()
+
+
+def _for_standard_output(texts: Iterable[str], format_: str, as_json: bool) -> Iterator[str]:
+    if format_ == "json":  # PowerShell before 7.4 decodes what passes through >, and would spoil the checksum
+        yield from (re.sub(r"[^\x00-\x7e]+", lambda found: json.dumps(found[0])[1:-1], text) for text in texts)
+    elif as_json:
+        yield json.dumps({"ok": True, "format": format_, "text": ""}).removesuffix('"}')
+        yield from (json.dumps(text)[1:-1] for text in texts)
+        yield '"}\n'
+    else:
+        yield from texts

@@ -1,17 +1,16 @@
 """The book's links and pictures, and the index that its links add up to."""
 
-from base64 import b64encode
 from collections import defaultdict
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from rfyd.campaign.notebook.search import alphabetical
-from rfyd.campaign.pictures import Pictures
 from rfyd.engine.notebook import Page
 from rfyd.engine.pictures import picture_markdown
 from rfyd.export.manuscript import Manuscript
 from rfyd.export.outline import Section
+from rfyd.export.picture_data import PictureData
 from rfyd.export.render_markdown import Links, render
 from rfyd.wording.mentions import NOW, Mention
 
@@ -25,18 +24,12 @@ class IndexLine(NamedTuple):
     chapters: dict[str, str]
 
 
-def inline_picture(pictures: Pictures, hash: str) -> str | None:
-    """An address that holds the picture itself, so that the file needs nothing else."""
-    picture = pictures.get(hash)
-    return f"data:{picture.type};base64,{b64encode(picture.data).decode()}" if picture else None
-
-
 class BookLinks:
     """It notes each mention as the chapters are written, so the index must come after them."""
 
-    def __init__(self, manuscript: Manuscript) -> None:
+    def __init__(self, manuscript: Manuscript, pictures: PictureData) -> None:
         self._manuscript = manuscript
-        self._links = Links(manuscript.names, self._to_page, lambda hash: inline_picture(manuscript.pictures, hash))
+        self._links = Links(manuscript.names, self._to_page, pictures.address)
         self._chapter: dict[str, str] = {}
         self._mentions: dict[str, dict[str, str]] = defaultdict(dict)
 

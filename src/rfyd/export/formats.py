@@ -1,7 +1,7 @@
 """The formats that a campaign can be taken out in."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -45,13 +45,20 @@ def export(
     blank: bool = False,
 ) -> str:
     """The export's text, which is also saved `to` a file. A vault is a zip, so it needs a file and has no text."""
-    is_vault = pick("format", format, FORMATS, whole=True) == "vault"
-    if is_vault and to is None:
-        raise NotUnderstood("A vault is a zip file. Say where to save it, as in: -o vault.zip")
-    content = b"".join(pieces(ledger, format, story_only=story_only, scenes=scenes, who=who, blank=blank))
+    content = pieces(ledger, format, story_only=story_only, scenes=scenes, who=who, blank=blank)
+    if pick("format", format, FORMATS, whole=True) == "vault":
+        save(content, vault_path(to))
+        return ""
+    whole = b"".join(content)
     if to is not None:
-        save(content, to)
-    return "" if is_vault else content.decode()
+        save([whole], to)
+    return whole.decode()
+
+
+def vault_path(to: Path | None) -> Path:
+    if to is None:
+        raise NotUnderstood("A vault is a zip file. Say where to save it, as in: -o vault.zip")
+    return to
 
 
 def pieces(ledger: Ledger, format: str, *, story_only: bool, scenes: str, who: str, blank: bool) -> Iterator[bytes]:
@@ -63,14 +70,14 @@ def pieces(ledger: Ledger, format: str, *, story_only: bool, scenes: str, who: s
         raise NotUnderstood(f"Choosing a character or a blank page is for the format sheet, not for {format}.")
     if format == "sheet":
         with ledger.view() as view:
-            text = html_files.blank_sheet() if blank else html_files.sheets(ledger.name, view, who.strip())
-        yield printable(text).encode()
+            pages = [html_files.blank_sheet()] if blank else html_files.sheets(ledger.name, view, who.strip())
+            yield from (printable(text).encode() for text in pages)
         return
     with manuscript.snapshot(ledger) as view:
         if format == "json":
             yield from map(str.encode, json_export.write(ledger.name, view))
         elif format == "vault":
-            yield vault.write(manuscript.read(ledger.name, view, scenes), story_only)
+            yield from vault.write(manuscript.read(ledger.name, view, scenes), story_only)
         else:
             texts = _STORIES[format](manuscript.read(ledger.name, view, scenes), story_only)
             yield from (printable(text).encode() for text in texts)
@@ -85,7 +92,7 @@ def format_of(path: Path | None) -> str:
     return max(fitting, key=lambda key: len(FORMATS[key].suffix), default="markdown")
 
 
-def save(content: bytes, path: Path) -> None:
+def save(content: Iterable[bytes], path: Path) -> None:
     """Write an export whole or not at all, in place of an older one but never of a campaign or a backup."""
     path = expanded(path)
     kept = (library.SUFFIX, f"{library.SUFFIX}-journal", backups.SUFFIX)

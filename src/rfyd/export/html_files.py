@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 from rfyd.campaign.view import View
 from rfyd.engine.notebook import HEADINGS
 from rfyd.export import outline
-from rfyd.export.book_links import BookLinks, inline_picture
+from rfyd.export.book_links import BookLinks
 from rfyd.export.manuscript import Manuscript
 from rfyd.export.passages import parts
+from rfyd.export.picture_data import PictureData
 from rfyd.export.printed_sheet import Sheet, blank, filled
 from rfyd.names import listing
 
@@ -36,28 +37,28 @@ def _templates() -> "Environment":
 def book(manuscript: Manuscript, story_only: bool) -> Iterator[str]:
     # The letters to a line on the cover: enough for the title's longest word, and for the whole of it in four lines.
     letters = min(24, max(8, len(manuscript.title) // 4, *map(len, manuscript.title.split())))
-    template = _templates().get_template("book.html")
+    template, pictures = _templates().get_template("book.html"), PictureData(manuscript.pictures)
     stream = template.stream(
         story=outline.Story(manuscript, story_only),
         words=outline,
-        links=BookLinks(manuscript),
+        links=BookLinks(manuscript, pictures),
         headings=HEADINGS,
         letters=letters,
     )
     stream.enable_buffering(1_000)
-    return stream
+    return pictures.filled_in(stream)
 
 
-def sheets(campaign: str, view: View, who: str) -> str:
+def sheets(campaign: str, view: View, who: str) -> Iterator[str]:
     """One character's sheet, or with no name a page for each hero who is in play."""
-    state, filled_in = view.state, []
+    state, filled_in, pictures = view.state, [], PictureData(view.pictures)
     heroes = [each for each in state.characters if each.kind == "hero"]
     chosen = [] if who else [hero for hero in heroes if hero.in_play] or heroes
     for character in chosen or [state.find(who)]:
         sheet, page = filled(campaign, state, character), view.notebook.named(character.name, "character")
-        sheet.portrait = inline_picture(view.pictures, page.picture) if page else None
+        sheet.portrait = pictures.address(page.picture) if page else None
         filled_in.append(sheet)
-    return _sheets(filled_in)
+    return pictures.filled_in([_sheets(filled_in)])
 
 
 def blank_sheet() -> str:

@@ -1,24 +1,26 @@
 """The JSON export: the whole log, with a version and a checksum. docs/export.md describes it."""
 
 import hashlib
-import json
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from typing import Any
+from itertools import chain, islice
+from typing import IO, Any
 
 import msgspec
 from msgspec import Raw
 
 from rfyd.campaign import format_1
-from rfyd.campaign.from_archive import Archive, unusable
+from rfyd.campaign.from_archive import Archive, SpooledPictures, unusable
 from rfyd.campaign.pictures import Picture, is_sound
 from rfyd.campaign.records import AnyEvent, Record
 from rfyd.campaign.salvage import LONGEST_GAP
 from rfyd.campaign.state_json import state_json
 from rfyd.campaign.view import View
 from rfyd.errors import NotUnderstood, StorageError
+from rfyd.export.lifted_json import LiftedJson, utf8_chunks
 from rfyd.names import shorten
+from rfyd.scratch import CHUNK
 
 FORMAT = "rfyd-campaign"
 VERSION = 2
@@ -63,8 +65,10 @@ class Checksum:
             if len(fields[key]):
                 digest.update(_plain(fields[key]))
                 continue
+            digest.update(b"[")
             for place, picture in enumerate(pictures):
-                digest.update((b"," if place else b"[") + picture)
+                digest.update(b"," if place else b"")
+                digest.update(picture)
             digest.update(b"]")
         digest.update(b"}")
         for record in log:
@@ -98,20 +102,28 @@ def write(name: str, view: View) -> Iterator[str]:
         yield (",\n" if at else "\n") + f'{line[:-1].decode()},"checksum":"{own}"}}'
     if has_pictures:
         yield '\n],\n"pictures": ['
-        yield from ((",\n" if at else "\n") + picture.decode() for at, picture in enumerate(pictures()))
+        for at, picture in enumerate(pictures()):
+            yield ",\n" if at else "\n"
+            yield from (picture[start : start + CHUNK].decode() for start in range(0, len(picture), CHUNK))
     yield f'\n],\n"checksum": "{checksum}"\n}}\n'
 
 
-def read(data: bytes, called: str) -> Archive:
+def read(file: IO[bytes], called: str) -> Archive:
     """Refuses a file that is foreign, cut short, newer or edited."""
-    data = as_utf8(data)
     foreign = NotUnderstood(
         f"{called} is neither a JSON export from rfyd nor a backup, or its start is damaged. "
         "Markdown, the book and Lonelog cannot be restored."
     )
+    chunks = utf8_chunks(file)
+    start = b"".join(islice(chunks, 1))
+    if start.lstrip()[:1] not in b"{" and FORMAT.encode() not in start:  # a film, say, need not be read to its end
+        raise foreign
+    lifted = LiftedJson(chain([start], chunks), called)
+    data = lifted.text
     ours = FORMAT.encode() in data
     try:
-        fields = msgspec.json.decode(data, type=dict[str, Raw])
+        marked = msgspec.json.decode(data, type=dict[str, Raw])
+        fields = {key: b"" if key == "pictures" else lifted.whole(value) for key, value in marked.items()}
         if "format" not in fields or msgspec.json.decode(fields["format"]) != FORMAT:
             raise _edited(called, "its format is not named") if "checksum" in fields and "log" in fields else foreign
         if (version := msgspec.json.decode(fields["version"], type=int)) > VERSION:
@@ -120,7 +132,9 @@ def read(data: bytes, called: str) -> Archive:
                 f"{VERSION}). Upgrade rfyd to open it."
             )
         log = msgspec.json.decode(fields["log"], type=list[Raw])
-        if msgspec.json.decode(fields["checksum"]) != str(Checksum(fields, log)):
+        pictures = _parts(marked.get("pictures", b"[]"))
+        checksum = Checksum(fields, log, (_plain(lifted.whole(each)) for each in pictures))
+        if msgspec.json.decode(fields["checksum"]) != str(checksum):
             bad = next((at for at, line in enumerate(log, 1) if not is_as_written(line)), None)
             raise _edited(called, f"entry {bad} does not fit its checksum" if bad else "its checksum does not match")
         return Archive(
@@ -128,7 +142,7 @@ def read(data: bytes, called: str) -> Archive:
             msgspec.json.decode(fields["name"], type=str),
             format_1.with_ids(msgspec.json.decode(fields["meta"], type=dict[str, str])),
             _records(log, called),
-            pictures_in(fields.get("pictures", b"[]")),
+            SpooledPictures(_picture_in(lifted.whole(each)) for each in pictures),
         )
     except KeyError as missing:
         raise _edited(called, f"it has no {missing}") from None
@@ -142,23 +156,26 @@ def read(data: bytes, called: str) -> Archive:
         raise (_edited(called, shorten(str(error), 120)) if ours else foreign) from None
 
 
-def read_sound_parts(data: bytes, called: str) -> Archive:
+def read_sound_parts(file: IO[bytes], called: str) -> Archive:
     """Whatever fits its own checksum. A file that is no JSON any more is read by the line, as it was written."""
-    data = as_utf8(data)
-    lines = [line.strip().rstrip(b",") for line in data.splitlines()]
+    lifted = LiftedJson(utf8_chunks(file), called)
+    data = lifted.text
+    lines = [bytes(line).strip().rstrip(b",") for line in data.splitlines()]
     with suppress(msgspec.DecodeError, KeyError, RecursionError):
         fields = msgspec.json.decode(data, type=dict[str, Raw])
         lines = [b'"%s": %s' % (key.encode(), bytes(fields[key])) for key in ("name", "meta")]
         lines += map(bytes, (part for key in ("log", "pictures") for part in _parts(fields.get(key, b"[]"))))
-    name, meta, records, pictures = "", dict[str, str](), list[Record](), list[Picture]()
-    for line in lines:
+    name, meta, records, pictures = "", dict[str, str](), list[Record](), SpooledPictures()
+    for marked in lines:
+        line = bytes(lifted.whole(marked))
         with suppress(msgspec.DecodeError, RecursionError):
             if line.startswith(b'"name":'):
                 name = msgspec.json.decode(line.partition(b":")[2], type=str)
             elif line.startswith(b'"meta":'):
                 meta = msgspec.json.decode(line.partition(b":")[2], type=dict[str, str])
             elif "hash" in msgspec.json.decode(line, type=dict[str, Raw]):
-                pictures += filter(is_sound, pictures_in(b"[%s]" % line))
+                if is_sound(picture := _picture_in(line)):
+                    pictures.add(picture)
             elif is_as_written(line):
                 record = record_in(line, last := records[-1] if records else None)
                 if 0 < record.revision - (last.revision if last else 0) <= LONGEST_GAP:
@@ -168,10 +185,6 @@ def read_sound_parts(data: bytes, called: str) -> Archive:
 
 def _parts(listed: bytes | Raw) -> list[Raw]:
     return msgspec.json.decode(listed, type=list[Raw])
-
-
-def as_utf8(data: bytes) -> bytes:
-    return data.decode(json.detect_encoding(data), "replace").encode()  # PowerShell's > writes UTF-16
 
 
 def is_as_written(line: bytes | Raw) -> bool:
@@ -189,8 +202,9 @@ def record_in(line: bytes | Raw, previous: Record | None) -> Record:
     return msgspec.structs.replace(record, id=id)
 
 
-def pictures_in(listed: bytes | Raw) -> list[Picture]:
-    return [Picture(each.hash, each.type, each.data) for each in msgspec.json.decode(listed, type=list[_StoredPicture])]
+def _picture_in(line: bytes | Raw) -> Picture:
+    stored = msgspec.json.decode(line, type=_StoredPicture)
+    return Picture(stored.hash, stored.type, stored.data)
 
 
 def _records(log: list[Raw], called: str) -> list[Record]:

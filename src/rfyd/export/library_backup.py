@@ -1,19 +1,16 @@
 """The whole library in one zip file: its campaigns, its tables and its bestiary."""
 
-import shutil
 import sqlite3
 import zipfile
-import zlib
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
-from rfyd import files, sqlite_files
+from rfyd import files, scratch, sqlite_files
 from rfyd.bestiary import Bestiary
 from rfyd.bestiary import store as bestiary_file
 from rfyd.campaign import errors
@@ -21,21 +18,12 @@ from rfyd.campaign.from_archive import Archive
 from rfyd.campaign.library import Library
 from rfyd.campaign.merging.history import History
 from rfyd.campaign.store import is_database
-from rfyd.errors import NotAllowed, NotUnderstood, Refusal, StorageError
+from rfyd.errors import Refusal, StorageError
+from rfyd.export.library_zip import BESTIARY, INDEX, TABLES, VERSION, Index, unpack
 from rfyd.export.restore import ZIP_START, read_archive, restore_archive
 from rfyd.names import listing, plural, shorten
 from rfyd.tables import shelf_file
 from rfyd.tables.model import Table, unused
-
-INDEX = "rfyd-library.json"
-VERSION = 1
-MAX_UNPACKED = 4_000_000_000
-_TABLES, _BESTIARY = "tables.sqlite", "bestiary.sqlite"
-
-
-class _Index(msgspec.Struct):
-    version: int
-    campaigns: dict[str, str] = {}  # each member of the zip file, with its campaign's name
 
 
 class Summary(NamedTuple):
@@ -59,38 +47,41 @@ def back_up_library(library: Library, path: Path) -> Summary:
     """Safe during play, and it never overwrites. A damaged file is named and left out, so that it stops nothing."""
     if path.exists():
         raise errors.taken(path)
-    index, left_out = _Index(VERSION), []
-    with files.staged(path) as scratch, TemporaryDirectory() as temporary:
-        folder = Path(temporary)
-        for ledger in library.ledgers():
-            member = f"campaigns/{ledger.path.name.encode(errors='replace').decode()}"
-            try:
-                ledger.store.copy_to(folder / member)
-                index.campaigns[member] = ledger.name
-            except Refusal as refusal:
-                left_out.append(f"Left out: {refusal}")
-        for name, kind in ((_TABLES, shelf_file.FORMAT), (_BESTIARY, bestiary_file.FORMAT)):
-            try:
-                with sqlite_files.reading(library.home / name, kind) as source:
-                    with closing(sqlite3.connect(folder / name)) as copy:
-                        source.backup(copy)
-                    with sqlite_files.writing(folder / name, kind):  # which checks it
-                        pass
-            except Refusal as refusal:
-                (folder / name).unlink(missing_ok=True)
-                left_out.append(f"Left out: {str(refusal).replace(temporary, str(library.home))}")
-        with scratch.open("xb") as file:
+    files.sweep(path.parent)
+    with files.staged(path) as part, scratch.folder() as folder:
+        with part.open("xb") as file:
             with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as packed:
-                packed.writestr(INDEX, msgspec.json.encode(index))
-                for member in (*index.campaigns, _TABLES, _BESTIARY):
-                    if (folder / member).exists():
-                        packed.write(folder / member, member)
+                summary = _pack(library, packed, folder)
             files.sync(file)
-        summary = Summary(
-            list(index.campaigns.values()), len(_tables(folder)), len(Bestiary(folder).search()), left_out
-        )
-        files.move_to_vacant(scratch, path)
+        files.move_to_vacant(part, path)
     return summary
+
+
+def _pack(library: Library, packed: zipfile.ZipFile, folder: Path) -> Summary:
+    index, left_out = Index(VERSION), []
+    for ledger in library.ledgers():
+        member = f"campaigns/{ledger.path.name.encode(errors='replace').decode()}"
+        try:
+            ledger.store.copy_to(folder / member)
+        except Refusal as refusal:
+            left_out.append(f"Left out: {refusal}")
+            continue
+        packed.write(folder / member, member)
+        (folder / member).unlink()
+        index.campaigns[member] = ledger.name
+    for name, kind in ((TABLES, shelf_file.FORMAT), (BESTIARY, bestiary_file.FORMAT)):
+        try:
+            with sqlite_files.reading(library.home / name, kind) as source:
+                with closing(sqlite3.connect(folder / name)) as copy:
+                    source.backup(copy)
+                with sqlite_files.writing(folder / name, kind):  # which checks it
+                    pass
+            packed.write(folder / name, name)
+        except Refusal as refusal:
+            (folder / name).unlink(missing_ok=True)
+            left_out.append(f"Left out: {str(refusal).replace(str(folder), str(library.home))}")
+    packed.writestr(INDEX, msgspec.json.encode(index))
+    return Summary(list(index.campaigns.values()), len(_tables(folder)), len(Bestiary(folder).search()), left_out)
 
 
 def is_library_backup(path: Path) -> bool:
@@ -104,15 +95,14 @@ def is_library_backup(path: Path) -> bool:
 def restore_library(path: Path, library: Library, called: str = "") -> Summary:
     """Add whatever the library lacks. Where it has another version of something, it gets both."""
     called = shorten(called, 200) or str(path)
-    with TemporaryDirectory() as temporary:
-        folder = Path(temporary)
-        campaigns = _unpack(path, folder, called)
+    with scratch.folder() as folder:
+        campaigns = unpack(path, folder, called)
         # All of it is read first, so that a damaged backup changes nothing.
         for file, name in campaigns.items():
             read_archive(file, folder, f"“{name}” in {called}")
         try:
             tables, monsters = _tables(folder), Bestiary(folder).search()
-            with shelf_file.opened(folder / _TABLES) as theirs:
+            with shelf_file.opened(folder / TABLES) as theirs:
                 favourites = theirs.favourites()
         except StorageError as error:
             raise StorageError(f"The tables or the bestiary in {called} are damaged, or from a newer rfyd.") from error
@@ -138,29 +128,6 @@ def restore_library(path: Path, library: Library, called: str = "") -> Summary:
     return Summary(made, table_count, monster_count, left_out)
 
 
-def _unpack(path: Path, folder: Path, called: str) -> dict[Path, str]:
-    """Each campaign's file, with its name. No name from the zip file becomes a path."""
-    try:
-        with zipfile.ZipFile(path) as packed:
-            if INDEX not in packed.namelist():
-                raise NotUnderstood(f"{called} is a zip file, but no backup of an rfyd library.")
-            if sum(member.file_size for member in packed.infolist()) > MAX_UNPACKED:
-                raise NotAllowed(f"{called} is too large: a library's backup holds at most {MAX_UNPACKED:,} bytes.")
-            index = msgspec.json.decode(packed.read(INDEX), type=_Index)
-            if index.version > VERSION:
-                raise StorageError(f"{called} was written by a newer rfyd. Upgrade rfyd to restore it.")
-            campaigns = {member: folder / f"{number}.rfyd" for number, member in enumerate(index.campaigns)}
-            shelves = {name: folder / name for name in (_TABLES, _BESTIARY) if name in packed.namelist()}
-            for member, target in (campaigns | shelves).items():
-                with packed.open(member) as source, target.open("wb") as file:
-                    shutil.copyfileobj(source, file)
-            return {campaigns[member]: name for member, name in index.campaigns.items()}
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, ValueError, msgspec.DecodeError) as error:
-        raise StorageError(f"{called} is cut short or damaged. Nothing was restored. Copy it again.") from error
-    except OSError as error:
-        raise StorageError(f"Could not unpack {called}: {error.strerror or error}.") from error
-
-
 def _holder(library: Library, archive: Archive) -> str:
     """The name of the campaign that is this one, or was restored from it, and lacks none of its play."""
     theirs = History(archive.records)
@@ -173,7 +140,7 @@ def _holder(library: Library, archive: Archive) -> str:
 
 
 def _tables(home: Path) -> list[Table]:
-    with shelf_file.opened(home / _TABLES) as shelf:
+    with shelf_file.opened(home / TABLES) as shelf:
         return [table for summary in shelf.summaries([]) if (table := shelf.get(summary.key))]
 
 
@@ -181,7 +148,7 @@ def _add_tables(tables: list[Table], favourites: set[str], home: Path) -> int:
     if not (tables or favourites):
         return 0
     here, added = _tables(home), 0
-    with shelf_file.opened(home / _TABLES, write=True) as shelf:
+    with shelf_file.opened(home / TABLES, write=True) as shelf:
         taken: Counter[str] = shelf.every_key()
         for table in tables:
             if shelf.get(table.key) or shelf.get(table.lasting_id):

@@ -9,16 +9,18 @@ from urllib.parse import unquote
 
 from rfyd.campaign import backups, from_archive, store
 from rfyd.campaign import salvage as salvaging
-from rfyd.campaign.from_archive import Archive
+from rfyd.campaign.from_archive import Archive, SpooledPictures
 from rfyd.campaign.ledger import Ledger
 from rfyd.campaign.library import Library, file_name
+from rfyd.campaign.pictures import MOST_PICTURES
 from rfyd.campaign.records import new_id
 from rfyd.errors import NotAllowed, Refusal, StorageError
 from rfyd.export import json_export
+from rfyd.export.lifted_json import LONGEST_PICTURE, MAX_TEXT
 from rfyd.files import expanded
-from rfyd.names import printable, shorten, some_of
+from rfyd.names import plural, printable, shorten, some_of
 
-MAX_BYTES = 1_000_000_000
+MAX_BYTES = 2 * (MOST_PICTURES * LONGEST_PICTURE + MAX_TEXT)  # a full campaign at its largest: as JSON, in UTF-16
 ZIP_START = b"PK\3\4"
 NAMELESS = "Restored campaign"
 
@@ -52,11 +54,14 @@ class Salvaged(NamedTuple):
     ledger: Ledger
     last: int
     missing: list[int]
+    pictures_lost: int
 
     @property
     def line(self) -> str:
         gaps = f", but for {some_of(list(map(str, self.missing)))}" if self.missing else ""
-        return f"It holds the entries up to {self.last}{gaps}. Merging a backup into it brings back what that holds."
+        lost = f" It lacks {plural(self.pictures_lost, 'picture')}." if self.pictures_lost else ""
+        advice = "Merging a backup into it brings back what that holds."
+        return f"It holds the entries up to {self.last}{gaps}.{lost} {advice}"
 
 
 def salvage(source: Path, library: Library, name: str = "", *, paths: bool = False, called: str = "") -> Salvaged:
@@ -66,13 +71,14 @@ def salvage(source: Path, library: Library, name: str = "", *, paths: bool = Fal
         if store.is_database(path):
             archive = salvaging.read_database(path, shown, _name_of(Path(called or source)))
         else:
-            archive = json_export.read_sound_parts(path.read_bytes(), shown)
+            with path.open("rb") as file:
+                archive = json_export.read_sound_parts(file, shown)
     if not archive.records:
         raise StorageError(f"Nothing in {shown} can be read any more. Restore a backup instead.")
     target = _target(library, name, library.unused_name(_usable(archive.name), "salvaged"), paths)
     missing: list[int] = []
     store.create(target.path, lambda log: missing.extend(salvaging.fill(log, _with_unused_id(archive, library))))
-    return Salvaged(target, archive.records[-1].revision, missing)
+    return Salvaged(target, archive.records[-1].revision, missing, archive.pictures_lost)
 
 
 def _target(library: Library, name: str, known_as: str, paths: bool) -> Ledger:
@@ -105,16 +111,17 @@ def read_archive(source: Path, home: Path, called: str = "") -> Archive:
     source = expanded(source)
     with _reading(source, shown):
         if not store.is_database(source):
-            if (data := source.read_bytes()).startswith(ZIP_START):
-                raise NotAllowed(
-                    f"{shown} is a zip file, and not one campaign. If it is a backup of a whole library, "
-                    "restore it first. You can then merge any campaign that it adds."
-                )
-            return json_export.read(data, shown)
+            with source.open("rb") as file:
+                if file.peek().startswith(ZIP_START):
+                    raise NotAllowed(
+                        f"{shown} is a zip file, and not one campaign. If it is a backup of a whole library, "
+                        "restore it first. You can then merge any campaign that it adds."
+                    )
+                return json_export.read(file, shown)
     try:
         with Ledger(source.stem, source, home).view() as view:
             name = _name_of(Path(called or source))
-            return Archive(shown, name, view.log.meta(), list(view.log.records()), list(view.pictures))
+            return Archive(shown, name, view.log.meta(), list(view.log.records()), SpooledPictures(view.pictures))
     except StorageError as error:
         raise StorageError(str(error).replace(str(source), shown)) from error
 

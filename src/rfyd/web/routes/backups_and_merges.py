@@ -5,24 +5,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from msgspec import Struct
 from starlette.responses import Response
 
+from rfyd import scratch
 from rfyd.campaign.backups import Backup
 from rfyd.campaign.from_archive import Archive
 from rfyd.campaign.ledger import Ledger
 from rfyd.campaign.merging import merge
 from rfyd.errors import NotAllowed, StorageError
 from rfyd.export.library_backup import back_up_library, is_library_backup, restore_library
-from rfyd.export.restore import read_archive, restore, salvage
+from rfyd.export.restore import MAX_BYTES, read_archive, restore, salvage
 from rfyd.web.downloads import attachment
 from rfyd.web.request import WebRequest, route
 from rfyd.web.routes.library import NameForm, go_to
-
-MAX_UPLOAD = 200_000_000
 
 
 class SourceForm(Struct):
@@ -36,10 +34,11 @@ class SourceForm(Struct):
 def _uploaded(request: WebRequest) -> Iterator[tuple[Path, str]]:
     """The upload as a file, and its name as the player knows it."""
     try:
-        with TemporaryDirectory() as folder:
+        with scratch.folder() as folder:
             path = Path(folder, "Restored")
             with path.open("wb") as file:
                 shutil.copyfileobj(request.body, file)
+            request.body.truncate(0)  # frees its room on the disk
             yield path, request.query("file") or path.name
     except OSError as error:
         raise StorageError(f"Could not take the upload: {error.strerror}.") from error
@@ -58,7 +57,7 @@ def back_up(request: WebRequest) -> dict[str, Any]:
 
 
 def back_up_everything(request: WebRequest) -> Response:
-    with TemporaryDirectory() as folder:
+    with scratch.folder() as folder:
         path = Path(folder, f"rfyd-library-{date.today()}.zip")
         summary = back_up_library(request.server.library, path)
         with path.open("rb") as file:
@@ -167,9 +166,9 @@ ROUTES = [
     route("GET", "/library/backup", back_up_everything),
     route("GET", "/library/restore", lambda request: request.page("dialogs/restore.html", merging=False)),
     route("GET", "/library/bring-in", lambda request: request.page("dialogs/restore.html", merging=True)),
-    route("POST", "/library/restore", restore_upload, limit=MAX_UPLOAD),
-    route("POST", "/library/preview", preview_upload, limit=MAX_UPLOAD),
-    route("POST", "/library/salvage", salvage_upload, limit=MAX_UPLOAD),
+    route("POST", "/library/restore", restore_upload, limit=MAX_BYTES),
+    route("POST", "/library/preview", preview_upload, limit=MAX_BYTES),
+    route("POST", "/library/salvage", salvage_upload, limit=MAX_BYTES),
     route("POST", "/library/lost/bring-back", bring_back),
     route("POST", "/library/lost/bin", bin_lost),
     route("POST", "/campaigns/{name}/backups", back_up),
@@ -178,7 +177,7 @@ ROUTES = [
     route("GET", "/campaigns/{name}/send", lambda request: request.page("dialogs/send.html")),
     route("GET", "/campaigns/{name}/bring-in", bring_in_dialog),
     route("POST", "/campaigns/{name}/bring-in", bring_in),
-    route("POST", "/campaigns/{name}/merge", merge_upload, limit=MAX_UPLOAD),
-    route("POST", "/campaigns/{name}/merge/preview", preview_upload, limit=MAX_UPLOAD),
+    route("POST", "/campaigns/{name}/merge", merge_upload, limit=MAX_BYTES),
+    route("POST", "/campaigns/{name}/merge/preview", preview_upload, limit=MAX_BYTES),
     route("POST", "/campaigns/{name}/keep-apart", keep_apart),
 ]
