@@ -16,11 +16,12 @@ from rfyd.web.app import static_files  # noqa: E402
 from rfyd.web.page_files import PAGE_FILES  # noqa: E402
 
 OTHER_FACES = ("rfyd.cli", "rfyd.terminal", "rfyd.web.server", "rfyd.__main__")
+NEEDS_PILLOW = ("rfyd.picture_metadata",)  # a browser strips a picture before it sends it
 
 
 def import_all(package):
     for found in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
-        if found.name not in OTHER_FACES and hasattr(module := import_module(found.name), "__path__"):
+        if found.name not in OTHER_FACES + NEEDS_PILLOW and hasattr(module := import_module(found.name), "__path__"):
             import_all(module)
 
 
