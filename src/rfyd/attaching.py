@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from rfyd.campaign.ledger import Ledger, Reply
+from rfyd.campaign.picture_checks import checked_picture
 from rfyd.campaign.pictures import MAX_BYTES
 from rfyd.engine import Move
 from rfyd.engine.pictures import picture_markdown
@@ -13,10 +14,10 @@ from rfyd.rules.pages import MOST_CAPTION, Page
 from rfyd.rules.scenes import Story
 
 
-def store_picture(ledger: Ledger, data: bytes) -> str:
-    """Keep a picture that a later move will use, and give its hash."""
-    with ledger.writing() as view:
-        return view.pictures.add(data)
+def store_picture(ledger: Ledger, data: bytes, guest: str | None = None) -> str:
+    """Keep a picture until a move uses it, and give its hash. `guest` is the uploader's name, if not the host."""
+    ledger.uploads.add(picture := checked_picture(data), guest)
+    return picture.hash
 
 
 def attach(ledger: Ledger, file: Path, page: str = "", caption: str = "") -> Reply:
@@ -27,6 +28,9 @@ def attach(ledger: Ledger, file: Path, page: str = "", caption: str = "") -> Rep
             data = source.read(MAX_BYTES + 1)
     except OSError as error:
         raise StorageError(f"Could not read {file}: {error.strerror}.") from error
+    from rfyd.picture_metadata import without_metadata
+
+    data = without_metadata(checked_picture(data))
     with ledger.writing() as view:
         hash = view.pictures.add(data)
         move: Move = Story(picture_markdown(hash, caption))

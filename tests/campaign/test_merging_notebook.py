@@ -2,11 +2,11 @@ import random
 import re
 
 import pytest
+from sample_pictures import plain
 
 from rfyd import Campaign, Refusal
 
-PNG = bytes.fromhex("89504e470d0a1a0a0000000d49484452000000010000000108060000001f15c489")
-GIF = b"GIF89a\x01\x00\x01\x00\x00\x00\x00;"
+PNG, GIF = plain("red"), plain("blue", "GIF")
 
 
 def play(campaign, *lines):

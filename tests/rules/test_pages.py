@@ -2,6 +2,7 @@ import random
 
 import pytest
 from program import rfyd as program
+from sample_pictures import plain
 
 import rfyd
 from rfyd import commands
@@ -204,8 +205,7 @@ def test_search_ignores_case_accents_and_quotes_and_pages_to_the_oldest_match(ga
     assert (found(f"rain before={older[0]}") + older + newest)[:-1] == rain
 
 
-PNG = bytes.fromhex("89504e470d0a1a0a0000000d49484452000000010000000108060000001f15c489")
-GIF = b"GIF89a\x01\x00\x01\x00\x00\x00\x00;"
+PNG, GIF = plain("red"), plain("blue", "GIF")
 
 
 def test_a_picture_goes_to_the_journal_or_a_page_and_never_replaces_one(ada, tmp_path):

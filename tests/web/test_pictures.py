@@ -60,6 +60,7 @@ def test_a_guest_gets_only_the_pictures_of_their_own_campaign(lan):
         host.get(lan.start)
         secret = host.post("/campaigns/Secret/pictures", content=png("red")).json()["picture"]
         shared = host.post("/campaigns/Tale/pictures", content=png("blue")).json()["picture"]
+        Campaign.open("Tale").play(f"![](picture:{shared})")
         assert guest.get(f"/campaigns/Tale/pictures/{shared}").status_code == 403
         invitation = re.search(r'/join/[^"]+', host.get("/campaigns/Tale/invitation").text)[0]
         guest.post(invitation, json={"name": "Noor"})

@@ -1,9 +1,11 @@
 """Backups of one campaign: on request, on the first write of each day, and before a migration or a merge.
 
 A rescue, which holds play that the file itself has lost, lies among them and is never pruned.
+It is one whole file. The others share their pictures, which lie beside them.
 """
 
 import os
+import time
 import zlib
 from contextlib import closing, suppress
 from datetime import date, datetime
@@ -11,7 +13,7 @@ from itertools import count
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from rfyd.campaign import connections
+from rfyd.campaign import connections, pictures, schema
 from rfyd.campaign.integrity import SIGNS_OF_DAMAGE
 from rfyd.campaign.log import Log
 from rfyd.campaign.pictures import Pictures
@@ -21,6 +23,7 @@ from rfyd.names import printable
 
 KEPT = 10  # for each reason
 SUFFIX = ".backup"
+_DAY = 24 * 60 * 60
 _STAMP = "%Y-%m-%d-%H%M%S-%f"
 
 
@@ -55,6 +58,13 @@ def _revision_of(path: Path) -> int:
     return -1
 
 
+def _pictures_beside(backup: Path) -> set[str] | None:
+    """The hashes of the pictures that it needs, or None if it cannot tell."""
+    with suppress(*SIGNS_OF_DAMAGE), closing(connections.peek(backup)) as connection:
+        return set() if schema.format_of(connection) == 1 else set(Pictures(connection).beside())
+    return None
+
+
 class Backups:
     def __init__(self, store: Store, home: Path) -> None:
         self._store = store
@@ -70,7 +80,9 @@ class Backups:
         """The hashes of the pictures that the newest backup holds."""
         for newest in self.newest_first()[:1]:
             with suppress(*SIGNS_OF_DAMAGE), closing(connections.peek(newest.path)) as connection:
-                return set(Pictures(connection).hashes())
+                held = Pictures(connection)
+                gone = (hash for hash in held.beside() if not (self.folder / f"{hash}{pictures.SUFFIX}").exists())
+                return set(held.hashes()).difference(gone)
         return set()
 
     def next_path(self, reason: str) -> Path:
@@ -79,23 +91,40 @@ class Backups:
     def make(self, reason: Literal["daily", "manual", "migration", "merge"] = "manual") -> Path:
         """A damaged campaign is refused, so it never pushes out a sound backup."""
         path = self.next_path(reason)
-        self._store.copy_to(path)
+        self._store.copy_to(path, pictures_beside=True)
         if reason == "daily" and (first := min(self.folder.glob(f"{path.name[:10]}-*-daily{SUFFIX}"))) != path:
             path.unlink()  # another program was making today's too
             return first
         # The new one always stays, also where the file was replaced with an older copy.
         others = [each for each in self.newest_first() if each.path != path and each.reason == reason]
+        freed: set[str] = set()
         for old in others[KEPT - 1 :]:
+            freed |= _pictures_beside(old.path) or set()
             with suppress(OSError):
                 old.path.unlink()
+        self._prune_pictures(freed)
         return path
 
-    def daily(self) -> None:
-        """A backup that fails must not fail the move, which is stored already. The next write tries again."""
+    def _prune_pictures(self, freed: set[str]) -> None:
+        """Remove those that no backup needs. A new one may be for a backup that another program is still making."""
+        spare = {path.stem: path for path in self.folder.glob(f"*{pictures.SUFFIX}")}
+        for backup in self.folder.glob(f"*{SUFFIX}"):
+            if not spare or (needed := _pictures_beside(backup)) is None:
+                return
+            spare = {hash: path for hash, path in spare.items() if hash not in needed}
+        for hash, path in spare.items():
+            with suppress(OSError):
+                if hash in freed or path.stat().st_mtime < time.time() - _DAY:
+                    path.unlink()
+
+    def daily(self) -> bool:
+        """Whether it made one. A backup that fails must not fail the stored move: the next write tries again."""
         with suppress(Refusal, OSError):
             today = (path.stem for path in self.folder.glob(f"{date.today()}-*{SUFFIX}"))
             if not any(stem.endswith(("daily", "migration", "merge")) for stem in today):
                 self.make("daily")
+                return True
+        return False
 
     def set_aside(self) -> None:
         """These are of a campaign whose file is gone, and a new one takes its name: they must not be mixed."""

@@ -12,6 +12,7 @@ from rfyd.campaign.applying import Reply, Writing, apply_command
 from rfyd.campaign.backups import Backups
 from rfyd.campaign.errors import Damaged, Unreadable
 from rfyd.campaign.records import new_id, now
+from rfyd.campaign.uploads import Uploads, used_by
 from rfyd.campaign.view import View
 from rfyd.engine.state import State
 from rfyd.errors import Refusal
@@ -28,6 +29,8 @@ class Ledger:
         self.name, self.path = name, path
         self.store = store.Store(path, before_migration=lambda: self.backups.make("migration"), glancing=glancing)
         self.backups: Backups = Backups(self.store, home)
+        self.uploads = Uploads(self.backups.folder)
+        self._is_new_day = False
         self.shelf, self.bestiary = Shelf(home), Bestiary(home)
 
     def create(self, seed: int | None = None) -> None:
@@ -101,7 +104,7 @@ class Ledger:
                     return
                 snapshot = recovery.take_snapshot(self.path, view.log, self.backups)
             recovery.remember(self.path, snapshot)
-            self.backups.daily()
+            self._is_new_day = self.backups.daily()
 
     def apply(
         self,
@@ -119,7 +122,14 @@ class Ledger:
         with self.writing() as view:
             if request and (first := view.log.reply_to(request, author)):
                 return first
-            reply = apply_command(view, command, faces, author, request, self.shelf, self.bestiary, guest)
+            with self.uploads.offered(view, command, author if guest else None):
+                reply = apply_command(view, command, faces, author, request, self.shelf, self.bestiary, guest)
+            used = used_by(view, command)
+        self.uploads.drop(used)
+        if self._is_new_day:
+            with suppress(Refusal), self.writing() as view:  # the move is stored, and tomorrow tries again
+                self.uploads.tidy(view)
+            self._is_new_day = False
         return reply | {"warning": notice} if not guest and (notice := self.take_notice()) else reply
 
     def apply_in(
@@ -131,7 +141,8 @@ class Ledger:
         request: str | None = None,
     ) -> Reply:
         """Play a command in a writing view that is open already."""
-        return apply_command(view, command, faces, author, request, self.shelf, self.bestiary)
+        with self.uploads.offered(view, command, None):
+            return apply_command(view, command, faces, author, request, self.shelf, self.bestiary)
 
     @property
     def notice(self) -> str:

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from itertools import islice
 from pathlib import Path
 from threading import Lock
@@ -10,10 +10,12 @@ from typing import NamedTuple
 
 from msgspec import msgpack
 
-from rfyd.campaign import derived, store
+from rfyd.campaign import connections, derived, store
 from rfyd.campaign.backups import Backups
+from rfyd.campaign.from_archive import SpooledPictures
+from rfyd.campaign.integrity import SIGNS_OF_DAMAGE
 from rfyd.campaign.log import Log
-from rfyd.campaign.pictures import Picture, Pictures, is_sound
+from rfyd.campaign.pictures import Pictures, is_sound
 from rfyd.campaign.records import CHECKED, Row, is_automatic
 from rfyd.errors import Refusal, StorageError
 from rfyd.names import plural
@@ -58,7 +60,8 @@ class LogCopy:
     def __init__(self, meta: dict[str, str]) -> None:
         self.meta = meta
         self.batches: list[bytes] = []
-        self.pictures: dict[str, Picture | None] = {}  # None for one that a backup holds: they are large
+        self.pictures: set[str] = set()
+        self.not_backed_up = SpooledPictures()
         self.latest = LogSnapshot(self, 0, None)
         self.rescued: tuple[int, Path] | None = None
 
@@ -83,9 +86,10 @@ def take_snapshot(path: Path, log: Log, backups: Backups) -> LogSnapshot:
         copy.batches.append(zlib.compress(msgpack.encode(batch), 1))
         last = batch[-1]
     pictures = Pictures(log.connection)
-    if new := [hash for hash in pictures.hashes() if hash not in copy.pictures]:
-        backed_up = backups.newest_pictures()
-        copy.pictures |= {hash: None if hash in backed_up else pictures.get(hash) for hash in new}
+    if new := set(pictures.hashes()) - copy.pictures:
+        for picture in filter(None, map(pictures.get, new - backups.newest_pictures())):
+            copy.not_backed_up.add(picture)
+        copy.pictures |= new
     return LogSnapshot(copy, len(copy.batches), last)
 
 
@@ -115,7 +119,7 @@ def rescue(snapshot: LogSnapshot, backups: Backups) -> Path:
         log.set_meta(snapshot.copy.meta)
         log.insert((*row, None, None) for row in snapshot.rows())
         derived.rebuild(log.connection)
-        _rescue_pictures(snapshot.copy.pictures, backups, Pictures(log.connection))
+        _rescue_pictures(snapshot.copy, backups, Pictures(log.connection))
 
     with _lock:
         done = snapshot.copy.rescued
@@ -126,12 +130,15 @@ def rescue(snapshot: LogSnapshot, backups: Backups) -> Path:
         return done[1]
 
 
-def _rescue_pictures(known: dict[str, Picture | None], backups: Backups, rescued: Pictures) -> None:
-    rescued.add_all(filter(is_sound, filter(None, known.values())))
+def _rescue_pictures(copy: LogCopy, backups: Backups, rescued: Pictures) -> None:
+    rescued.add_all(filter(is_sound, copy.not_backed_up))
     for backup in backups.newest_first():
-        if wanted := known.keys() - rescued.hashes():
-            with suppress(Refusal), store.Store(backup.path).reading() as connection:
-                rescued.add_all(filter(is_sound, filter(None, map(Pictures(connection).get, wanted))))
+        for hash in copy.pictures.difference(rescued.hashes()):
+            picture = None
+            with suppress(Refusal, *SIGNS_OF_DAMAGE), closing(connections.peek(backup.path)) as connection:
+                picture = Pictures(connection).get(hash)
+            if picture and is_sound(picture):
+                rescued.add_all([picture])
 
 
 def report_loss(path: Path, snapshot: LogSnapshot, log: Log, backups: Backups) -> None:

@@ -20,6 +20,7 @@ from rfyd.campaign import connections, derived, errors, integrity, repair, schem
 from rfyd.campaign.connections import private_copy, retry_if_busy
 from rfyd.campaign.integrity import SIGNS_OF_DAMAGE
 from rfyd.campaign.log import Log
+from rfyd.campaign.pictures import Pictures
 from rfyd.campaign.records import new_id
 from rfyd.errors import StorageError
 
@@ -122,10 +123,11 @@ class Store:
                 held.close()
             yield
 
-    def copy_to(self, target: Path, *, own_id: bool = False) -> None:
+    def copy_to(self, target: Path, *, own_id: bool = False, pictures_beside: bool = False) -> None:
         """A whole, checked copy, safe during play. It never overwrites, and keeps the file's format if it can.
 
         With `own_id` it is a campaign in its own right, which shares only its origin with this one.
+        With `pictures_beside` it shares its pictures with the other backups in its folder.
         """
         with self._connected() as source:
             version = self._begin(source)
@@ -133,6 +135,8 @@ class Store:
             with _new_file(target) as copy:
                 try:
                     source.backup(copy)
+                    if _has_pictures_beside(source):
+                        Pictures(copy).take_in(Pictures(source))
                     source.close()  # writers need not wait for the check
                     if version < schema.FORMAT or not _passes_check(copy, 0, thorough=True):
                         with closing(repair.sound_copy(copy, version)) as sound:
@@ -140,6 +144,9 @@ class Store:
                                 sound.backup(copy)
                     if own_id:
                         Log(copy).set_meta({"id": new_id()})
+                    if pictures_beside and version == schema.FORMAT and Pictures(copy).hashes():
+                        copy.execute("PRAGMA journal_mode = OFF")  # or the journal would hold every picture in memory
+                        Pictures(copy).move_out(target.parent)
                 except sqlite3.Error as error:
                     if errors.is_damage(error):
                         raise errors.explain(self.path, error) from error
@@ -222,12 +229,18 @@ class Store:
         if revision is None or _sound_copies.get(self.path, [None])[0] == (stamp, schema.FORMAT):
             return False
         after, thorough = (known.revision, known.thorough) if known and known.revision < revision else (0, thorough)
+        if not after and _has_pictures_beside(connection):
+            return False
         if sound := _passes_check(connection, after, thorough=thorough):
             _checked[self.path] = _Checked(stamp, revision, thorough)
         return sound
 
     def _sound_copy(self, connection: sqlite3.Connection, version: int) -> sqlite3.Connection:
         """A mended copy of the caller's own. Mending reads the whole log, so it is done once until the file changes."""
+        if _has_pictures_beside(connection):  # a backup is read once, so its copy is not kept
+            with closing(private_copy(connection)) as whole:
+                Pictures(whole).take_in(Pictures(connection))
+                return repair.sound_copy(whole, version)
         wanted = self._stamp(), schema.FORMAT
         with _sound_copies_lock:
             if (kept := _sound_copies.get(self.path)) and kept[0] == wanted:
@@ -273,6 +286,12 @@ def _forget_sound_copy(path: Path) -> None:
             kept[1].close()
 
 
+def _has_pictures_beside(connection: sqlite3.Connection) -> bool:
+    with suppress(*SIGNS_OF_DAMAGE):  # the first format has no pictures, and damage is for the checks to name
+        return bool(Pictures(connection).beside())
+    return False
+
+
 def _passes_check(connection: sqlite3.Connection, after: int, *, thorough: bool) -> bool:
     try:
         integrity.check(connection, after, thorough=thorough)
@@ -290,7 +309,7 @@ def _new_file(path: Path) -> Iterator[sqlite3.Connection]:
             raise errors.taken(path)
         if (journal := repair.journal_of(path)).exists():  # SQLite would play it back into the new file
             raise StorageError(f"{journal} is left from an earlier campaign. Move it, or choose another name.")
-        path.parent.mkdir(parents=True, exist_ok=True)
+        files.make_folder(path.parent)
         if _marked_read_only(path.parent):
             raise StorageError(f"Could not make {path}: its folder is read-only.")
         files.sweep(path.parent)

@@ -5,6 +5,7 @@ import { post } from "./server.js";
 
 const LONGEST_SIDE = 2400; // pixels: enough for the lettering on a map
 const LARGEST_PNG = 1_500_000; // bytes: above this, one with nothing see-through is smaller as a JPEG
+const MOST_PIXELS = 250_000_000; // a browser stalls on more, and a small PNG can hold far more
 const QUALITY = 0.86;
 const REDRAWN = { jpeg: /^\xff\xd8\xff/, png: /^\x89PNG/, webp: /^RIFF.{4}WEBP/s };
 
@@ -32,8 +33,10 @@ async function redrawn(file, kind) {
 
 /** The stored picture's hash. A GIF goes as it is, so that it still moves; so does anything else, for rfyd to refuse. */
 export async function storePicture(file) {
-  const start = String.fromCharCode(...new Uint8Array(await file.slice(0, 12).arrayBuffer()));
-  const kind = Object.keys(REDRAWN).find((each) => REDRAWN[each].test(start));
+  const header = new DataView(await file.slice(0, 24).arrayBuffer());
+  const start = String.fromCharCode(...new Uint8Array(header.buffer));
+  const isVast = REDRAWN.png.test(start) && header.byteLength === 24 && header.getUint32(16) * header.getUint32(20) > MOST_PIXELS;
+  const kind = !isVast && Object.keys(REDRAWN).find((each) => REDRAWN[each].test(start));
   // A picture is named by its bytes, so sending it twice does no harm and needs no receipt.
   const reply = await post(`${base}/pictures`, kind ? await redrawn(file, kind) : file);
   if (!reply?.ok) throw new Error(reply?.error ?? "The picture was not added: rfyd did not answer. Check that it is running.");
