@@ -13,6 +13,7 @@ from itertools import product
 from statistics import median
 
 import long_campaign
+import look
 from scale import MOVES, RFYD, fetch, link_of, timed, times
 
 from rfyd import Campaign, commands
@@ -68,10 +69,11 @@ if __name__ == "__main__":
         campaigns = {"bare": make("bare", 0), "full": make("full", PAGES)}
         time_pages(campaigns)
         time_moves(campaigns)
+        look_missed = look.misses()
     print(f"| | No pages | {PAGES:,} pages, {PICTURES} pictures | Ratio | At most |\n|---|--:|--:|--:|--:|")
     ratios = []
     for what in ("A move", "A note on a page", "The play page"):
         bare, full = (median(times[what, name]) for name in campaigns)
         ratios.append(full / bare)
         print(f"| {what} | {bare:.1f} ms | {full:.1f} ms | {ratios[-1]:.2f} | {MOST} |")
-    sys.exit(max(ratios) > MOST)
+    sys.exit(max(ratios) > MOST or look_missed)

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import socket
 import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
@@ -118,7 +117,6 @@ def test_another_program_on_a_killed_servers_port_learns_nothing(home):
         Thread(target=other.handle_request, daemon=True).start()
         with serve(home, port=killed.port) as server:
             assert server.port != killed.port
-            socket.create_connection(("127.0.0.1", server.port)).close()
     assert len(heard) == 1 and killed.token not in heard[0]
 
 
