@@ -88,6 +88,13 @@ def newest(arguments: list[str]) -> Result:
     return _test(python, "-m", "pytest", "-q", "-n", "auto", *arguments)
 
 
+def sqlite(arguments: list[str]) -> Result:
+    """the storage tests on SQLite 3.44.2, whose check of a read-only file always fails"""
+    older = str(_conda("sqlite", "libsqlite=3.44.2") / "lib" / "libsqlite3.so.0")
+    _set_up(PYTHON, "-c", "import sqlite3; assert sqlite3.sqlite_version == '3.44.2'", LD_PRELOAD=older)
+    return _test(PYTHON, "-m", "pytest", "-q", "tests/campaign", "tests/faults", *arguments, LD_PRELOAD=older)
+
+
 def oldest(arguments: list[str]) -> Result:
     """no browser: checks the styles and scripts against MDN's data on the oldest ones supported"""
     ensure_node()
@@ -97,7 +104,7 @@ def oldest(arguments: list[str]) -> Result:
 
 _SCANNERS = ("@mdn/browser-compat-data@8.1.9", "acorn@8.19.0", "css-tree@3.2.1")
 PLATFORMS: dict[str, Callable[[list[str]], Result]] = {
-    run.__name__: run for run in (windows, firefox, webkit, oldest, pyodide, newest)
+    run.__name__: run for run in (windows, firefox, webkit, oldest, pyodide, newest, sqlite)
 }
 
 

@@ -2,6 +2,8 @@
 
 import json
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 from program import rfyd
@@ -11,6 +13,14 @@ from rfyd.campaign.state_json import entry_json, state_json
 from rfyd.language.parser import parse
 from rfyd.play import play
 
+DIES_IN_MID_WRITE = """
+import os, sqlite3, sys
+file = sqlite3.connect(sys.argv[1], isolation_level=None)
+file.executescript("PRAGMA cache_size = 1; BEGIN; UPDATE log SET said = 'torn'; UPDATE moves SET scene = 9")
+file.executemany("INSERT INTO meta VALUES (?, ?)", [(str(key), "x" * 3000) for key in range(200)])
+os._exit(0)
+"""
+
 
 def campaign(*lines, name="Tale", seed=1):
     ledger = Library().locate(name, new=True)
@@ -18,6 +28,11 @@ def campaign(*lines, name="Tale", seed=1):
     for line in lines:
         play(ledger, line)
     return ledger
+
+
+def crashed(path):
+    subprocess.run([sys.executable, "-c", DIES_IN_MID_WRITE, path], check=True)
+    assert path.with_name(f"{path.name}-journal").stat().st_size
 
 
 def fill(ledger, lines):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from rfyd import files
 from rfyd.errors import StorageError
 from rfyd.names import fold, printable, shorten
 
@@ -51,7 +52,7 @@ def reading(path: Path, kind: FileFormat) -> Iterator[sqlite3.Connection]:
 def writing(path: Path, kind: FileFormat) -> Iterator[sqlite3.Connection]:
     """The only writer until the block ends. Then all of its changes are on disk, or else none is."""
     with _explained(path, kind):
-        path.parent.mkdir(parents=True, exist_ok=True)
+        files.make_file(path)
         with closing(_connect(path)) as database:
             database.execute("PRAGMA synchronous = EXTRA")
             database.execute("PRAGMA fullfsync = ON")  # a plain fsync on macOS stops at the drive's cache

@@ -2,7 +2,11 @@
 
 import sqlite3
 import time
+from contextlib import closing
+from functools import cache
 from pathlib import Path
+
+from rfyd.errors import StorageError
 
 BUSY_SECONDS = 30.0
 _RETRY_SECONDS = 0.001
@@ -13,7 +17,21 @@ def hostless(uri: str) -> str:
     return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
 
 
+@cache
+def require_search() -> None:
+    """An SQLite that cannot read a campaign's search index fails as it would on a damaged file, so ask it first."""
+    with closing(sqlite3.connect(":memory:")) as empty:
+        try:
+            empty.execute("CREATE VIRTUAL TABLE search USING fts5(text, tokenize = 'trigram case_sensitive 1')")
+        except sqlite3.OperationalError as error:
+            raise StorageError(
+                f"Campaigns need SQLite 3.34 or newer, built with FTS5, and this Python has SQLite "
+                f"{sqlite3.sqlite_version} ({error}). Run rfyd with a newer Python. Your files were left untouched."
+            ) from error
+
+
 def connect(path: Path, options: str) -> sqlite3.Connection:
+    require_search()
     return sqlite3.connect(f"{hostless(path.absolute().as_uri())}?{options}", uri=True, timeout=0, isolation_level=None)
 
 
@@ -24,6 +42,7 @@ def peek(path: Path) -> sqlite3.Connection:
 
 def temporary() -> sqlite3.Connection:
     """An empty database, which goes when it is closed."""
+    require_search()
     return sqlite3.connect("", isolation_level=None, check_same_thread=False)
 
 

@@ -78,13 +78,19 @@ def _would_roll_back(path: Path) -> bool:
 def _is_whole(path: Path) -> bool:
     try:
         with closing(connections.peek(path)) as file:
-            if file.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
-                return False
+            # SQLite 3.44 writes as it checks a search index, so there a read-only file would never pass.
+            with closing(connections.private_copy(file)) as writable:
+                if writable.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+                    return False
             version = schema.format_of(file) or 0
             if version == schema.FORMAT:
                 integrity.check_derived(file)
             with closing(sound_copy(file, version)) as copy:
                 standing = "SELECT revision, standing FROM moves ORDER BY revision"
                 return file.execute(standing).fetchall() == copy.execute(standing).fetchall()
-    except (*SIGNS_OF_DAMAGE, KeyError):  # a KeyError is a format with no migration
+    except KeyError:  # a format with no migration
         return False
+    except SIGNS_OF_DAMAGE as error:
+        if errors.is_damage(error):
+            return False
+        raise errors.explain(path, error) from error  # a full disk says nothing of the file, so the journal must wait
