@@ -51,7 +51,11 @@ def test_a_simulated_run_holds_the_exact_one_in_its_margin():
 )
 def test_a_simulated_fight_holds_the_exact_one_in_its_margins(heroes, foes, miss):
     rules = HouseRules(miss=miss)
-    monsters = [(amounts_of(foe.hp, 1), [exchange(hero, foe, rules) for hero in heroes]) for foe in foes]
+
+    def turn(hero, foe):
+        return exchange(hero, amounts_of(hero.damage, 0), amounts_of(foe.damage, 0), foe.dc, rules)
+
+    monsters = [(amounts_of(foe.hp, 1), [turn(hero, foe) for hero in heroes]) for foe in foes]
     assert all(map(covers, simulated_fight(heroes, monsters)[:3], fight_odds(heroes, foes, rules)[:3]))
 
 

@@ -6,12 +6,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rfyd.dice import Dice, parse, roll
+from rfyd.dice.tree import pools
 from rfyd.engine.state import HouseRules
 from rfyd.odds.ability_tests import ability_test_odds
 from rfyd.odds.distribution import ways_of
 from rfyd.odds.estimates import SEED, Estimate
-from rfyd.odds.expressions import roll_distribution
-from rfyd.odds.work_limit import TooMuchWork
+from rfyd.odds.expressions import distribution_within
+from rfyd.odds.work_limit import MOST_STEPS, TooMuchWork, WorkLimit
 from rfyd.rules.ability_tests import Edge
 from rfyd.rules.fights import multipliers
 
@@ -48,11 +49,15 @@ class FightOdds(NamedTuple):
 
 
 class Amounts(NamedTuple):
-    """Each amount comes in so many `ways` out of `total`. Dice too large to count are `sampled`."""
+    """Each amount comes in so many `ways` out of `total`. Dice too large to count are `sampled`.
+
+    `steps` is the work that it took to find them.
+    """
 
     ways: dict[int, int]
     total: int
     sampled: bool = False
+    steps: int = 0
 
 
 class Damage(NamedTuple):
@@ -70,35 +75,36 @@ class Exchange(NamedTuple):
     defended: bool
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def amounts_of(expression: str, least: int) -> Amounts:
     if expression.isdecimal() and len(expression) < 10:
         return Amounts({max(least, int(expression)): 1}, 1)
     ways: Counter[int] = Counter()
+    limit = WorkLimit()
     try:
-        counted, total = ways_of(roll_distribution(expression))
+        counted, total = ways_of(distribution_within(expression, limit))
     except TooMuchWork:
         parsed, dice = parse(expression), Dice(SEED)
         ways.update(max(least, roll(parsed, dice).total) for _ in range(SAMPLED_ROLLS))
-        return Amounts(ways, SAMPLED_ROLLS, sampled=True)
+        rolled = sum(pool.number * (1 + len(pool.steps)) for pool in pools(parsed.root))
+        return Amounts(ways, SAMPLED_ROLLS, sampled=True, steps=MOST_STEPS + SAMPLED_ROLLS * rolled)
     for amount, count in counted.items():
         ways[max(least, amount)] += count
-    return Amounts(ways, total)
+    return Amounts(ways, total, steps=MOST_STEPS - limit.left)
 
 
-def exchange(hero: Hero, foe: Foe, rules: HouseRules) -> Exchange:
+def exchange(hero: Hero, hits: Amounts, wounds: Amounts, dc: int, rules: HouseRules) -> Exchange:
+    """`hits` are the hero's damage as it is rolled, and `wounds` are the monster's."""
     defended = rules.miss == "safe"
-    attack = ability_test_odds(hero.bonus, foe.dc, hero.edge, rules)
-    risk = ability_test_odds(hero.defence_bonus, foe.dc, hero.defence_edge, rules) if defended else attack
+    attack = ability_test_odds(hero.bonus, dc, hero.edge, rules)
+    risk = ability_test_odds(hero.defence_bonus, dc, hero.defence_edge, rules) if defended else attack
     action = "defend" if defended else "attack"
     dealt = tuple((chance, multipliers("attack", outcome, rules)[0]) for outcome, chance in attack.outcomes.items())
     taken = tuple((chance, multipliers(action, outcome, rules)[1]) for outcome, chance in risk.outcomes.items())
-    return Exchange(_damage(dealt, hero.damage), _damage(taken, foe.damage), defended)
+    return Exchange(_damage(dealt, hits), _damage(taken, wounds), defended)
 
 
-@lru_cache(maxsize=256)
-def _damage(multiples: tuple[tuple[Fraction, int], ...], expression: str) -> Damage:
-    rolled = amounts_of(expression, 0)
+def _damage(multiples: tuple[tuple[Fraction, int], ...], rolled: Amounts) -> Damage:
     outcomes, d20s = ways_of(dict(enumerate(chance for chance, _ in multiples)))
     ways: dict[int, int] = defaultdict(int)
     for (_, times), count in zip(multiples, outcomes.values(), strict=True):

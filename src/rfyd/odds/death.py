@@ -1,6 +1,7 @@
 """The chance that no placement of a conflict's consequences leaves everyone alive."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from math import gcd
@@ -14,13 +15,15 @@ from rfyd.odds.estimates import SEED, Estimate, share_of
 from rfyd.odds.party_states import capacity, party_state
 from rfyd.odds.pool import Pool, checked_pool
 from rfyd.odds.work_limit import TooMuchWork, WorkLimit
-from rfyd.rules.placement import Track, Undecided, place
+from rfyd.rules.placement import Steps, Track, Undecided, in_units, place
 
 _FEW_BITS = 40_000  # enough for every pool of the draft
-_MOST_BITS_TIMES_TRACKS = 20_000_000
 _MOST_STATE_STEPS = 400_000
+_MOST_HAND_STEPS = 1_000_000
 _SAMPLED_DICE = 20_000
-_STEPS_FOR_A_SAMPLE = 40
+_FEWEST_TRIALS = 30
+_MOST_SEARCH_STEPS = 300_000  # for all the trials
+_POSITIONS_FOR_A_DIE = 4
 
 
 def death_chance(dice: int, danger: int, nulls: int, tracks: Iterable[int], unhurt: Iterable[int] = ()) -> Fraction:
@@ -59,36 +62,35 @@ def death_on(tracks: Sequence[Track], pool: Pool) -> Estimate:
     """Exact if either way of counting is within its allowance, and otherwise simulated."""
     if always_survives(tracks, pool):
         return Estimate(Fraction())
-    # Where every cost is even, only pairs of points count, and the sum is the same as for half of everything.
     unit = gcd(*(each.cost for each in pool.consequences))
     consequences = tuple(each._replace(cost=each.cost // unit) for each in pool.consequences)
-    scaled = sorted(Track((points - 1) // unit + 1, unhurt) for points, unhurt in tracks)
-    return _death(tuple(scaled), pool._replace(consequences=consequences))
+    return _death(tuple(sorted(in_units(tracks, unit))), pool._replace(consequences=consequences))
 
 
 @lru_cache(maxsize=2_000)
 def _death(tracks: tuple[Track, ...], pool: Pool) -> Estimate:
-    bits = survival_by_hands.bits_needed(pool)
-    if bits <= _FEW_BITS:
-        survived = survival_by_hands.rolls_survived(tracks, pool)
-    else:
-        try:
-            survived = survival_by_states.rolls_survived(tracks, pool, WorkLimit(steps=_MOST_STATE_STEPS))
-        except TooMuchWork:
-            dearest = pool.consequences[-1].cost
-            forgiven = sum(max(0, dearest - points + 1) for points, unhurt in tracks if unhurt)  # one set for each
-            if bits * len(tracks) * (1 + forgiven // 4) > _MOST_BITS_TIMES_TRACKS:
-                return simulated_death(tracks, pool)
-            survived = survival_by_hands.rolls_survived(tracks, pool)
-    return Estimate(1 - Fraction(survived, pool.rolls))
+    counts = [
+        (survival_by_states.rolls_survived, _MOST_STATE_STEPS),
+        (survival_by_hands.rolls_survived, _MOST_HAND_STEPS),
+    ]
+    if survival_by_hands.bits_needed(pool) <= _FEW_BITS:
+        counts.reverse()
+    for rolls_survived, steps in counts:
+        with suppress(TooMuchWork):
+            return Estimate(1 - Fraction(rolls_survived(tracks, pool, WorkLimit(steps=steps)), pool.rolls))
+    return simulated_death(tracks, pool)
 
 
 def simulated_death(tracks: Sequence[Track], pool: Pool) -> Estimate:
-    """A roll too hard to decide counts as half a death, and widens the margin by as much."""
-    trials, deadly, undecided = _SAMPLED_DICE // max(pool.most_paid, 5), 0, 0
-    for costs in pool.sample(Random(SEED), trials):
+    """A roll too hard to decide counts as half a death, and widens the margin as much. Hard rolls mean fewer trials."""
+    trials = deadly = undecided = searched = 0
+    for costs in pool.sample(Random(SEED), _SAMPLED_DICE // max(pool.most_paid, 5)):
+        if searched > _MOST_SEARCH_STEPS and trials >= _FEWEST_TRIALS:
+            break
+        steps = Steps(allowed := _POSITIONS_FOR_A_DIE * (len(costs) + 10) * (len(costs) // 2 + len(tracks)))
         try:
-            deadly += place(costs, tracks, len(costs) + _STEPS_FOR_A_SAMPLE) is None
+            deadly += place(costs, tracks, steps) is None
         except Undecided:
             undecided += 1
+        trials, searched = trials + 1, searched + allowed - steps.left
     return share_of(deadly + Fraction(undecided, 2), trials).widened(undecided / 2 / trials)

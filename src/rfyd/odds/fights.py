@@ -6,7 +6,7 @@ from typing import Any
 
 from rfyd.engine.state import HouseRules
 from rfyd.errors import NotAllowed
-from rfyd.odds.combatants import Exchange, FightOdds, Foe, Hero, amounts_of, exchange
+from rfyd.odds.combatants import Amounts, Exchange, FightOdds, Foe, Hero, amounts_of, exchange
 from rfyd.odds.estimates import Estimate
 from rfyd.odds.explosions import cutoffs
 from rfyd.odds.lone_fights import lone_fight
@@ -14,28 +14,52 @@ from rfyd.odds.party_fights import party_fight
 from rfyd.odds.simulated_fights import simulated_fight
 from rfyd.odds.work_limit import TooMuchWork, WorkLimit
 
+_MOST_STEPS_TO_PREPARE = 4_000_000  # a few kinds of the largest dice, or thousands of usual ones
+_STEPS_FOR_A_TURN = 150
+_STEPS_FOR_AN_AMOUNT = 4
 _MOST_STEPS_ALONE = 900_000
 _MOST_STEPS_FOR_A_PARTY = 400_000
 
 
 def fight_odds(heroes: list[Hero], foes: list[Foe], rules: HouseRules) -> FightOdds:
     """Exact within an allowance of work, and otherwise simulated."""
-    return _odds(tuple(heroes), tuple(foes), ties=rules.ties, miss=rules.miss, crit_damage=rules.crit_damage)
+    odds = _remembered(tuple(heroes), tuple(foes), ties=rules.ties, miss=rules.miss, crit_damage=rules.crit_damage)
+    if isinstance(odds, str):
+        raise TooMuchWork(odds)
+    return odds
 
 
 @lru_cache(maxsize=128)  # the play screen asks again after every entry
-def _odds(heroes: tuple[Hero, ...], foes: tuple[Foe, ...], **house_rules: Any) -> FightOdds:
-    rules = HouseRules(**house_rules)
+def _remembered(heroes: tuple[Hero, ...], foes: tuple[Foe, ...], **house_rules: Any) -> FightOdds | str:
+    """The odds, or the words of a refusal, which has taken a whole allowance."""
+    try:
+        return _odds(heroes, foes, HouseRules(**house_rules))
+    except TooMuchWork as refusal:
+        return str(refusal)
+
+
+def _odds(heroes: tuple[Hero, ...], foes: tuple[Foe, ...], rules: HouseRules) -> FightOdds:
+    preparing = WorkLimit("This fight has too many kinds of large dice to estimate.", _MOST_STEPS_TO_PREPARE)
+
+    @cache
+    def amounts(expression: str, least: int) -> Amounts:
+        found = amounts_of(expression, least)
+        preparing.spend(found.steps)
+        return found
 
     @cache
     def turn(hero: Hero, damage: str, dc: int) -> Exchange:
-        return exchange(hero, Foe("", damage, dc), rules)
+        dice = amounts(hero.damage, 0), amounts(damage, 0)
+        preparing.spend(_STEPS_FOR_A_TURN)
+        for each in dice:
+            preparing.spend(_STEPS_FOR_AN_AMOUNT * len(each.ways), each.total.bit_length())
+        return exchange(hero, *dice, dc, rules)
 
     @cache
     def turns(damage: str, dc: int) -> list[Exchange]:
         return [turn(hero._replace(hp=0, ap=0), damage, dc) for hero in heroes]
 
-    monsters = [(amounts_of(foe.hp, 1), turns(foe.damage, foe.dc)) for foe in foes]
+    monsters = [(amounts(foe.hp, 1), turns(foe.damage, foe.dc)) for foe in foes]
     notes = cutoffs(
         *dict.fromkeys([hero.damage for hero in heroes] + [each for foe in foes for each in (foe.hp, foe.damage)])
     )

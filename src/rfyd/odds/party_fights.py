@@ -7,7 +7,7 @@ positions are taken from the highest sum down, and each passes its weight on to 
 from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
-from math import lcm, prod
+from math import lcm, log2, prod
 from typing import Any, NamedTuple
 
 from rfyd.odds.combatants import Exchange, FightOdds, Hero
@@ -32,13 +32,17 @@ def party_fight(
     start, all_hp = tuple(hero.ap + hero.hp for hero in heroes), sum(hp for hp, _ in monsters)
     limit.spend(all_hp * prod(start) * len(heroes))  # about the number of positions, for each hero's turn
     widest = max(_width(turn) for _, turns in monsters for turn in turns)
-    limit.spend(widest * len(heroes) * len(monsters) * _STEPS_FOR_A_FRACTION)
+    bits = max(
+        (turn.hit.amounts.total * turn.wound.amounts.total).bit_length() for _, turns in monsters for turn in turns
+    )
+    limit.spend(widest * len(heroes) * len(monsters) * _STEPS_FOR_A_FRACTION, bits)
     tables = [[_outcomes(turn, hp) for turn in turns] for hp, turns in monsters]
     # Weights are whole numbers, large enough that every division is exact. Only idle turns make fractions of them.
     idling = any(each.idle for table in tables for each in table)
-    whole = 1 if idling else lcm(*(each.total for table in tables for each in table)) ** (sum(start) + all_hp)
+    common, most_turns = lcm(*(each.total for table in tables for each in table)), sum(start) + all_hp
     work = all_hp * prod(start) * len(heroes) * widest * (_STEPS_FOR_A_FRACTION if idling else 1)
-    limit.spend(work, 40 * (sum(start) + all_hp) if idling else whole.bit_length())
+    limit.spend(work, most_turns * max(40, common.bit_length()) if idling else int(most_turns * log2(common)))
+    whole = 1 if idling else common**most_turns
 
     facing = [(0, tables[0])]  # by the monsters' points left: the HP of the first that stands, and the turns against it
     for (hp, _), table in zip(reversed(monsters), reversed(tables), strict=True):

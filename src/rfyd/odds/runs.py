@@ -19,7 +19,7 @@ from rfyd.errors import NotAllowed
 from rfyd.odds.death import always_survives, death_on
 from rfyd.odds.estimates import Estimate
 from rfyd.odds.giving_way import give_way
-from rfyd.odds.party_states import Party, after_consequence, after_retreat, party_state
+from rfyd.odds.party_states import Party, after_consequence, after_retreat, party_state, steps_to_follow
 from rfyd.odds.pool import Pool
 from rfyd.odds.simulated_runs import Aim, simulated_run
 from rfyd.odds.work_limit import TooMuchWork, WorkLimit
@@ -27,7 +27,7 @@ from rfyd.rules.placement import Track
 
 MOST_CONFLICTS = 9
 _MOST_STEPS = 2_500_000  # a step is one roll, from one state, in one conflict
-_STEPS_TO_FIND_A_STATE = 20  # for each size of consequence or price, and each track
+_STEPS_TO_FIND_A_STATE = 20  # for each size of consequence or price, and each step that it takes to follow
 
 Hand: TypeAlias = tuple[int, ...]  # a roll's consequences after the Nulls, dearest first
 BestAfter: TypeAlias = Callable[[list[int]], list[int]]
@@ -73,12 +73,15 @@ def _best(run: Run, aim: Aim, retreat: RetreatRule) -> Estimate:
 
 def exact_run(run: Run, aim: Aim, rules: ConflictRules, limit: WorkLimit) -> Fraction:
     hands = _hands(run.pool, limit)
+    limit.spend(sum(len(hand) * (1 + len(hand) // 4) for hand in hands))  # to list the ends of every hand
     price_of = {hand: rules.retreat_price(hand) for hand in hands}
     costs, prices = {cost for hand in hands for cost in hand}, set(price_of.values())
     # A hand is placed by adding one die to a shorter hand, so those are needed too, even if they cannot be rolled.
     shortest_first = sorted({hand[at:] for hand in hands for at in range(len(hand))}, key=len)
-    work = len(shortest_first) * run.conflicts + _STEPS_TO_FIND_A_STATE * len(costs | prices) * len(run.tracks)
-    states = _states(party_state(run.tracks), costs, prices, work, limit)
+    start = party_state(run.tracks)
+    work = len(shortest_first) * run.conflicts * (1 + len(start) // 6)  # each die is tried on every track
+    work += _STEPS_TO_FIND_A_STATE * len(costs | prices) * steps_to_follow(start)
+    states = _states(start, costs, prices, work, limit)
     best_after_die = {cost: _best_after(states, after_consequence, cost) for cost in costs}
     best_after_retreat = {price: _best_after(states, after_retreat, price) for price in prices}
 
@@ -109,7 +112,7 @@ def _hands(pool: Pool, limit: WorkLimit) -> dict[Hand, int]:
         before, rolls = rolls, defaultdict(int)
         for (hand, left, nulls), ways in before.items():
             give_way()
-            limit.spend(10 * (left + 1))
+            limit.spend((20 + len(hand) + unrolled) * (left + 1))
             for shown in range(left + 1 if faces else 1):
                 paid = shown + unrolled - nulls
                 rolls[hand + (cost,) * paid, left - shown, max(0, -paid)] += ways * comb(left, shown) * faces**shown

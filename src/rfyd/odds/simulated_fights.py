@@ -51,7 +51,8 @@ def simulated_fight(
     """Each monster is given by its HP, and each hero's turn against it. `sampled` dice allow only so many fights."""
     distinct = {id(turn): turn for _, turns in monsters for turn in turns}
     prepared = {key: _Turn(turn) for key, turn in distinct.items()}
-    foes = [(_Draw(hp), [prepared[id(turn)] for turn in turns]) for hp, turns in monsters]
+    hps = {key: _Draw(hp) for key, hp in {id(hp): hp for hp, _ in monsters}.items()}
+    foes = [(hps[id(hp)], [prepared[id(turn)] for turn in turns]) for hp, turns in monsters]
     generator, turns, most = Random(SEED), 0, SAMPLED_ROLLS // 3 if sampled else _MOST_FIGHTS
     endings: list[list[int]] = []
     while len(endings) < most and (turns < _TURNS or len(endings) < _FEWEST_FIGHTS):
@@ -76,7 +77,9 @@ def _play(points: list[int], foes: list[tuple[_Draw, list[_Turn]]], generator: R
                 at = 0
                 if work > most_turns:
                     raise TooMuchWork("This fight would go on too long to estimate.")
-                if hp > 4 * _SHORTEST_LEAP and (rounds := _safe_rounds(hp, points, standing, turns)):
+                if long := hp > 4 * _SHORTEST_LEAP:
+                    work += len(standing)  # to look for a leap
+                if long and (rounds := _safe_rounds(hp, points, standing, turns)):
                     for hero in standing:
                         dealt, taken = turns[hero].leap(rounds, generator)
                         hp, points[hero] = max(1, hp - dealt), max(1, points[hero] - taken)

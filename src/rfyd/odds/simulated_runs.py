@@ -16,7 +16,7 @@ from rfyd.odds.cost import cost_of
 from rfyd.odds.estimates import SEED, Estimate, average_of, share_of
 from rfyd.odds.giving_way import give_way
 from rfyd.odds.pool import Pool
-from rfyd.rules.placement import Track, Undecided, place
+from rfyd.rules.placement import Steps, Track, Undecided, place
 
 Aim: TypeAlias = Literal["all-won", "goals", "stubborn"]
 
@@ -24,7 +24,9 @@ _CHANCE_SHORTFALL = 0.03
 _GOAL_SHORTFALL = 0.02  # for each conflict
 _SAMPLED_DICE = 90_000
 _MOST_RUNS = 2_000
-_STEPS_FOR_A_SAMPLE = 10
+_FEWEST_RUNS = 20
+_MOST_SEARCH_STEPS = 600_000  # for all the runs
+_POSITIONS_FOR_A_DIE = 2
 _MOST_TOTALS = 100
 
 
@@ -32,13 +34,16 @@ def simulated_run(tracks: tuple[Track, ...], pool: Pool, conflicts: int, aim: Ai
     runs = min(_MOST_RUNS, _SAMPLED_DICE // (conflicts * pool.most_paid))
     hands, dearest = iter(_sample(pool, runs * conflicts)), pool.consequences[-1].cost
     worth = _worth_of_points(pool, conflicts, sum(points - 1 for points, _ in tracks))
-    results = []
-    for _ in range(runs):
+    results: list[int] = []
+    searched = 0
+    while len(results) < runs and (searched <= _MOST_SEARCH_STEPS or len(results) < _FEWEST_RUNS):
         give_way()
         party, won = list(tracks), 0
         for to_go in reversed(range(conflicts)):
             hand = next(hands)
-            stay = _after_paying(party, hand, dearest if to_go else 0)
+            if (stay := _after_paying(party, hand, dearest if to_go else 0)) is None:
+                stay, steps = _after_searching(party, hand)
+                searched += steps
             go = _after_retreat(party, rules.retreat_price(hand))
             if stay and (aim != "goals" or 1 + worth(to_go, stay) >= worth(to_go, go)):
                 party, won = stay, won + 1
@@ -46,7 +51,7 @@ def simulated_run(tracks: tuple[Track, ...], pool: Pool, conflicts: int, aim: Ai
                 party = go
         results.append(won)
     if aim == "all-won":
-        return share_of(results.count(conflicts), runs).widened(_CHANCE_SHORTFALL)
+        return share_of(results.count(conflicts), len(results)).widened(_CHANCE_SHORTFALL)
     return average_of(results).widened(_GOAL_SHORTFALL * conflicts)
 
 
@@ -67,22 +72,24 @@ def _after_paying(party: list[Track], hand: Sequence[int], dearest: int) -> list
                 if best is None or rank < best:
                     best, bearer = rank, at
         if best is None:
-            return _after_searching(party, hand)
+            return None
         left[bearer] = Track(max(1, left[bearer].points - cost))
     return left
 
 
-def _after_searching(party: list[Track], hand: Sequence[int]) -> list[Track] | None:
+def _after_searching(party: list[Track], hand: Sequence[int]) -> tuple[list[Track] | None, int]:
+    """The party once it has paid, if a short search finds a way, and the steps that this took."""
+    steps = Steps(allowed := _POSITIONS_FOR_A_DIE * (len(hand) + 10) * (len(hand) // 2 + len(party)))
     try:
-        chosen = place(hand, party, len(hand) + _STEPS_FOR_A_SAMPLE)
+        chosen = place(hand, party, steps)
     except Undecided:
-        return None
+        chosen = None
     if chosen is None:
-        return None
+        return None, allowed - steps.left
     left = list(party)
     for cost, at in zip(hand, chosen, strict=True):
         left[at] = left[at].after(cost)
-    return left
+    return left, allowed - steps.left
 
 
 def _after_retreat(party: list[Track], price: int) -> list[Track]:

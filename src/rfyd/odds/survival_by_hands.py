@@ -10,13 +10,17 @@ That total is the tracks' room, less the hand, plus what unhurt characters were 
 consequence that would have killed them.
 """
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Sequence
 from functools import cache
 from math import comb, prod
+from sys import maxsize
 
 from rfyd.odds.pool import Consequence, Pool
+from rfyd.odds.work_limit import WorkLimit
 from rfyd.rules.placement import Track
+
+_BITS_IN_A_STEP = 10_000  # to shift a set of hands, and join it to another
 
 
 def bits_needed(pool: Pool) -> int:
@@ -29,13 +33,18 @@ def _base(pool: Pool, consequence: Consequence) -> int:
     return pool.rolled + consequence.unrolled + 2
 
 
-def rolls_survived(tracks: Sequence[Track], pool: Pool) -> int:
+def rolls_survived(tracks: Sequence[Track], pool: Pool, limit: WorkLimit | None = None) -> int:
+    limit = limit or WorkLimit(steps=maxsize)
     digits, digit = {}, 1
     for each in pool.consequences:
         if each.cost > 1:
             digits[each.cost], digit = digit, digit * _base(pool, each)
     ones = next((each for each in pool.consequences if each.cost == 1), Consequence(1, 0, 0))
-    held, room = _held(tracks, digits, pool), sum(track.points - 1 for track in tracks)
+    sizes = sum(1 for each in pool.consequences if each.cost > 1 and each.faces)
+    rolls = comb(pool.rolled + sizes, sizes)
+    limit.spend(4 * rolls)
+    held, room = _held(tracks, digits, pool, limit), sum(track.points - 1 for track in tracks)
+    limit.spend(rolls * len(held) // 8)
 
     @cache
     def ways_within(left: int, most_ones: int) -> int:
@@ -74,8 +83,10 @@ def _showings(dice: int, faces: int) -> list[tuple[int, int]]:
     return [(shown, comb(dice, shown) * faces**shown) for shown in range(dice + 1 if faces else 1)]
 
 
-def _held(tracks: Sequence[Track], digits: dict[int, int], pool: Pool) -> list[tuple[int, bytes]]:
+def _held(tracks: Sequence[Track], digits: dict[int, int], pool: Pool, limit: WorkLimit) -> list[tuple[int, bytes]]:
     """The hands that the tracks can hold, for each number of points forgiven, the most first."""
+    steps = (len(digits) + 1) * (1 + bits_needed(pool) // _BITS_IN_A_STEP)  # to add a die of any size to a set
+    limit.spend((pool.rolled + sum(each.unrolled for each in pool.consequences)) * steps)
     possible = 1  # the empty hand alone
     for _ in range(pool.rolled):
         fewer = possible
@@ -88,7 +99,8 @@ def _held(tracks: Sequence[Track], digits: dict[int, int], pool: Pool) -> list[t
     for track in sorted(tracks, reverse=True):  # only small tracks are forgiven, so the sets stay few for longest
         before, held = held, defaultdict(int)
         for forgiven, hands in before.items():
-            held[forgiven] |= _filled(hands, track.points - 1, digits, possible)
+            held[forgiven] |= _filled(hands, track.points - 1, digits, possible, lambda: limit.spend(steps))
+            limit.spend(steps)
             for cost, _, _ in pool.consequences:
                 if track.unhurt and cost >= track.points:
                     held[forgiven + cost - track.points + 1] |= hands << digits.get(cost, 0) & possible
@@ -96,15 +108,19 @@ def _held(tracks: Sequence[Track], digits: dict[int, int], pool: Pool) -> list[t
     return [(forgiven, held[forgiven].to_bytes(size, "little")) for forgiven in sorted(held, reverse=True)]
 
 
-def _filled(hands: int, room: int, digits: dict[int, int], possible: int) -> int:
-    """The hands that can be held once a track with this much room is added."""
-    within = [hands]  # within[n]: with at most n points placed on the new track
-    while hands and len(within) <= room and within[-1] != possible:
+def _filled(hands: int, room: int, digits: dict[int, int], possible: int, pay: Callable[[], None]) -> int:
+    """The hands that can be held once a track with this much room is added. It calls `pay` for each point of room."""
+    dearest = max(digits, default=0)
+    within = deque([hands], dearest + 1)  # with at most so many points on the new track, for the last few amounts
+    for _ in range(room):
+        if not hands or within[-1] == possible:
+            break
+        pay()
         grown = within[-1]
         for cost, digit in digits.items():
             if cost <= len(within):
                 grown |= within[-cost] << digit
         within.append(grown & possible)
-        if len(within) > max(digits) and within[-1] == within[-1 - max(digits)]:
+        if len(within) > dearest and within[-1] == within[0]:
             break  # nothing has been added for as long as the dearest die, so nothing ever will be
     return within[-1]

@@ -4,11 +4,14 @@ This is bin packing, so each search has a limit on its steps. Steps are counted,
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
+from math import gcd
 from typing import NamedTuple
 
-MOST_STEPS_TO_FIT = 3_000
-MOST_WORK_TO_IMPROVE = 50_000  # steps, times the number of dice and tracks
+# Each position that a search looks at costs a step for every die and track in it.
+MOST_STEPS_TO_FIT = 1_500_000  # for a whole board, which searches once, and then again for each bearer
+MOST_STEPS_TO_IMPROVE = 50_000
 
 
 class Track(NamedTuple):
@@ -26,11 +29,27 @@ class Undecided(Exception):
     """The search ran out of steps before it found a placement or ruled one out."""
 
 
-def place(costs: Sequence[int], tracks: Sequence[Track], most_steps: int = MOST_STEPS_TO_FIT) -> list[int] | None:
+class Steps:
+    """What is left of an allowance, which several searches can share."""
+
+    def __init__(self, left: int) -> None:
+        self.left = left
+
+    def spend(self, steps: int) -> None:
+        if steps > self.left:
+            raise Undecided
+        self.left -= steps
+
+
+def place(costs: Sequence[int], tracks: Sequence[Track], steps: Steps | None = None) -> list[int] | None:
     """For each cost, highest first, the index of a track that takes it with nobody dead. None if that is impossible.
 
     Taking the highest first loses nothing, because an unhurt track takes either any one die or several that fit.
+    One try, with each die on the tightest track, costs no steps.
     """
+    allowed = steps or Steps(MOST_STEPS_TO_FIT)
+    if (unit := gcd(*costs)) > 1:
+        costs, tracks = [cost // unit for cost in costs], in_units(tracks, unit)
     left, chosen = list(tracks), []
     hopeless: set[tuple[int, tuple[Track, ...]]] = set()
 
@@ -38,12 +57,11 @@ def place(costs: Sequence[int], tracks: Sequence[Track], most_steps: int = MOST_
         if done == len(costs):
             return True
         if not greedy:
+            allowed.spend(len(costs) - done + len(left))
             position = (done, tuple(sorted(left)))
             if position in hopeless or not _may_fit(costs[done:], left):
                 return False
             hopeless.add(position)
-            if len(hopeless) > most_steps:
-                raise Undecided
         for track in _tightest_first(costs[done], left)[: 1 if greedy else None]:
             at = left.index(track)
             left[at] = track.after(costs[done])
@@ -53,7 +71,12 @@ def place(costs: Sequence[int], tracks: Sequence[Track], most_steps: int = MOST_
             left[chosen.pop()] = track
         return False
 
-    return chosen if search(0, greedy=True) or search(0, greedy=False) else None
+    return chosen if _may_fit(costs, left) and (search(0, greedy=True) or search(0, greedy=False)) else None
+
+
+def in_units(tracks: Sequence[Track], unit: int) -> list[Track]:
+    """Where every cost is even, only pairs of points count, and the answer is the same as for half of everything."""
+    return [Track((points - 1) // unit + 1, unhurt) for points, unhurt in tracks]
 
 
 def _tightest_first(cost: int, tracks: list[Track]) -> list[Track]:
@@ -84,13 +107,21 @@ def _may_fit(costs: Sequence[int], tracks: list[Track]) -> bool:
 @lru_cache(maxsize=256)
 def _fewest(costs: tuple[int, ...], tracks: tuple[Track, ...]) -> tuple[int, tuple[int, ...]]:
     """How many of the highest costs must be left over, and a safe placement of all the others."""
-    for over in range(len(costs)):
-        try:
-            if (chosen := place(costs[over:], tracks)) is not None:
-                return over, tuple(chosen)
-        except Undecided:
-            continue
-    return len(costs), ()
+    over = 0
+    while (safe := _at_one_try(costs[over:], tracks)) is None:
+        over += 1
+    # From the easy end, so that every step goes on saving one more life, and a search that gives up is the last.
+    steps = Steps(MOST_STEPS_TO_FIT // (len(tracks) + 1))
+    with suppress(Undecided):
+        while over and (better := place(costs[over - 1 :], tracks, steps)) is not None:
+            over, safe = over - 1, better
+    return over, tuple(safe)
+
+
+def _at_one_try(costs: Sequence[int], tracks: Sequence[Track]) -> list[int] | None:
+    with suppress(Undecided):
+        return place(costs, tracks, Steps(0))
+    return None
 
 
 def fewest_deaths(costs: Sequence[int], tracks: Sequence[Track]) -> int:
@@ -135,7 +166,7 @@ def _kindest(costs: Sequence[int], tracks: Sequence[Track], safe: Sequence[int],
     def search(done: int) -> None:
         nonlocal best, to_beat, searched
         position = (done, tuple(sorted(left)))
-        if position in seen or len(seen) * (len(costs) + len(tracks)) > MOST_WORK_TO_IMPROVE:
+        if position in seen or len(seen) * (len(costs) + len(tracks)) > MOST_STEPS_TO_IMPROVE:
             return
         seen.add(position)
         # With nobody to fall or to be spared at 1 point, every point that is left must come off the survivors.
