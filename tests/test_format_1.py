@@ -19,6 +19,7 @@ EVENT_KINDS = 45
 STATE, JOURNAL = (
     json.loads((FIXTURES / f"format-1.{part}.json").read_text(encoding="utf-8")) for part in ("state", "journal")
 )
+JOURNAL[0]["events"][0]["parts"] = {}  # the second entry replaced all four, so the first no longer quotes them
 
 
 def known(found, expected):

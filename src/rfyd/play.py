@@ -23,6 +23,7 @@ def play(
     author: str = "",
     request: str | None = None,
     guest: bool = False,
+    also_called: Sequence[str] = (),
     asks: bool = False,
 ) -> Reply:
     """Play, or raise a Refusal. With `dice` the faces are real, and follow any that the line gives itself.
@@ -39,7 +40,7 @@ def play(
     if dice is not None:
         faces = (*(faces or ()), *(split_faces(dice) if isinstance(dice, str) else map(str, dice)))
     if isinstance(command, Query):
-        return {"ok": True, **command.answer(ledger)}
+        return {"ok": True, **command.answer_for(ledger, author, *also_called)}
     if isinstance(command, Move | Undo | Redo | Say):
         try:
             return ledger.apply(command, faces, author, request, guest=guest)

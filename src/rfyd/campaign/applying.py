@@ -87,6 +87,8 @@ def _undo_or_redo(view: View, command: Undo | Redo, record: Record, guest: bool)
             raise NotAllowed(f"The move to redo is {_whose(entry)}, and only they can put it back.")
         if not command.sure and command.entry in (None, entry.number):
             raise NeedsWord(f"That move was {_whose(entry)}: {_described(entry)} Redo it?", "sure").assuming("yes")
+    if undoing and guest and fold(entry.author) != fold(record.author) and view.journal.hides_words(entry):
+        raise NotAllowed(f"The last move was {_whose(entry)} change of words, and only they or the host can undo it.")
     if command.entry not in (None, entry.number):
         raise NotAllowed(f"Play has moved on. The move to {verb} is now entry {entry.number}: {_described(entry)}")
     if isinstance(command, Undo) and fold(entry.author) != fold(record.author) and not command.sure:

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from rfyd.campaign import picture_uses, written
 from rfyd.campaign.log import Log
 from rfyd.campaign.notebook import page_tables, search
 
@@ -38,7 +39,13 @@ _HISTORY = Derived(
 )
 
 SEARCH = Derived(search.TABLES, search.update)
-DERIVED = [_HISTORY, SEARCH, Derived(page_tables.TABLES, page_tables.update)]
+DERIVED = [
+    _HISTORY,
+    Derived(page_tables.TABLES, page_tables.update),
+    Derived(written.TABLES, written.update),
+    SEARCH,
+    Derived(picture_uses.TABLES, picture_uses.update),
+]
 
 _CHANGED_MOVES = """
 SELECT revision FROM moves WHERE revision > :since

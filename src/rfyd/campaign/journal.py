@@ -7,16 +7,22 @@ from rfyd.campaign.log import STANDING, Log
 from rfyd.campaign.records import decode_events
 from rfyd.engine import Amendment, Entry, Event
 from rfyd.errors import NotAllowed
-from rfyd.rules.edits import words_of
+from rfyd.rules.edits import EntryEdited, words_of
+from rfyd.rules.reminders import NOTE_TO_SELF, ReminderLeft, player_key
+from rfyd.rules.scenes import SceneReframed
 from rfyd.wording.entries import shown
 
 SKIMMED = 60_000  # characters of the latest entries that a page looks through for names
 NEWEST = 2**31 - 1  # above any entry's number, and within the 32 bits that islice takes in a browser
 
+# The parts of a move's events that were withdrawn since, each after its event's place.
+WITHDRAWN = """(SELECT group_concat(written.place || ' ' || part, char(10)) FROM written
+    WHERE written.revision = log.revision AND +withdrawn_by IS NOT NULL)"""
 # A + before `standing` keeps SQLite off that column's index, where a narrower one serves.
 _ENTRIES = f"""
 SELECT revision, at, author, scene, events,
-    EXISTS (SELECT 1 FROM moves later WHERE later.amends = moves.revision AND +later.standing = {STANDING})
+    EXISTS (SELECT 1 FROM moves later WHERE later.amends = moves.revision AND +later.standing = {STANDING}),
+    {WITHDRAWN}
 FROM moves CROSS JOIN log USING (revision) WHERE """
 _LATER_AMENDMENTS = f"""
 SELECT events FROM moves CROSS JOIN log USING (revision)
@@ -55,9 +61,21 @@ class Journal:
         """The entries that open a scene."""
         return self._select(f"opens AND +standing = {STANDING} ORDER BY revision {'DESC' if newest_first else ''}")
 
+    def note_to_self(self, *names: str) -> str:
+        """The note of the player who goes by these names."""
+        query = "SELECT revision, text FROM written WHERE owner = ? AND part = ? AND withdrawn_by IS NULL"
+        notes = (row for name in names for row in self._log.rows(query, player_key(name), NOTE_TO_SELF))
+        return str(max(notes, default=(0, ""))[1]).strip()
+
+    def hides_words(self, entry: Entry) -> bool:
+        """Whether undoing this move would bring back words that it withdrew, or touch its author's note to self."""
+        return any(isinstance(event, EntryEdited | SceneReframed | ReminderLeft) for event in entry.events) or bool(
+            self._log.one("SELECT 1 FROM written WHERE withdrawn_by = ?", entry.number)
+        )
+
     def _select(self, where: str, *values: int) -> Iterator[Entry]:
-        for number, at, author, scene, stored, amended in self._log.rows(_ENTRIES + where, *values):
-            events: tuple[Event, ...] = decode_events(stored)
+        for number, at, author, scene, stored, amended, withdrawn in self._log.rows(_ENTRIES + where, *values):
+            events = without_withdrawn(stored, withdrawn)
             amendments = (
                 tuple(self._select(f"amends = ? AND +standing = {STANDING} ORDER BY revision", number))
                 if amended
@@ -72,6 +90,16 @@ class Journal:
             return ()
         later = self._log.rows(_LATER_AMENDMENTS, events[0].entry, number)
         return tuple(decode_events(stored)[0] for (stored,) in later)
+
+
+def without_withdrawn(stored: str, withdrawn: str | None) -> tuple[Event, ...]:
+    """A move's events, from the log's column and from `WITHDRAWN`."""
+    events: tuple[Event, ...] = decode_events(stored)
+    for line in withdrawn.split("\n") if withdrawn else ():
+        place, _, part = line.partition(" ")
+        at = int(place)
+        events = (*events[:at], events[at].without(part), *events[at + 1 :])
+    return events
 
 
 def up_to_length(entries: Iterable[Entry], characters: int = SKIMMED) -> Iterator[Entry]:

@@ -92,7 +92,8 @@ def lately(view: View) -> list[Target]:
     return [page for page in dict.fromkeys(pages) if page.kind not in ("character", "thread")]
 
 
-def previously(view: View) -> Previously:
+def previously(view: View, *names: str) -> Previously:
+    """For the player who goes by these names."""
     state, scenes = view.state, list(islice(scene_summaries(view), LAST_SCENES))[::-1]
     starred = filter(shown, map(view.journal.entry, reversed(state.stars)))
     return Previously(
@@ -101,5 +102,5 @@ def previously(view: View) -> Previously:
         scenes[-1].interrupt if scenes else None,
         lately(view)[:MOST_LATELY],
         [thread for thread in state.threads if thread.status == "open" and thread.clock][-MOST_LATELY:],
-        state.reminder,
+        view.journal.note_to_self(*names),
     )

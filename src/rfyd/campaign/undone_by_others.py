@@ -58,6 +58,6 @@ def _loss(view: View, revision: int, by: str, number: int, deleted: bool) -> Los
     if deleted and prose_of(entry) != "":
         return None
     stored = decode_events(view.log.one("SELECT events FROM log WHERE revision = ?", number))
-    versions = [*stored, *(later.events[0] for later in entry.amendments)]
+    versions = [*stored, *(later.events[0] for later in entry.amendments if fold(later.author) == fold(entry.author))]
     texts = [event.text for event in versions if isinstance(event, TextEvent | EntryEdited) and event.text]
     return Loss(revision, by, number, texts[-1], deleted) if texts else None

@@ -1,7 +1,8 @@
 """Events, which record what happened, and the journal entries that hold them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -11,6 +12,19 @@ from rfyd.engine.notebook import Notebook, Page
 from rfyd.engine.state import State
 
 HOST = "Host"  # how an author with no name is shown, where there are several
+EVERY_PART = "*"
+
+
+class Written(NamedTuple):
+    """Words that an event puts on something that keeps them, such as the notes of a page.
+
+    `owner` is a page's id, or another word for that thing. A blank one means that the words only quote some owner's.
+    """
+
+    owner: str
+    part: str
+    text: str
+    replaces: bool = True  # False adds to what is there
 
 
 class Event(Struct, frozen=True, tag_field="event", forbid_unknown_fields=True):
@@ -25,6 +39,14 @@ class Event(Struct, frozen=True, tag_field="event", forbid_unknown_fields=True):
 
     def edit(self, page: Page, entry: int) -> None:
         """Change one of those pages, which is blank if it is new. Like `apply`, this consults nothing."""
+
+    def writes(self, pages: Sequence[str], author: str) -> Iterable[Written]:
+        """The words that it puts on something. `pages` are the ids of those that it changes."""
+        return ()
+
+    def without(self, part: str) -> "Event":
+        """The event as it reads once the words that it wrote on this part have been withdrawn."""
+        return self
 
     def card(self) -> Card:
         """The event in words, for the terminal, the web app and the exports."""

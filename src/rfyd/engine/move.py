@@ -27,6 +27,9 @@ class Past(Protocol):
     def backwards(self) -> Iterator[Entry]:
         """Every entry, newest first."""
 
+    def note_to_self(self, *names: str) -> str:
+        """The note of the player who goes by these names."""
+
 
 @dataclass
 class Turn:

@@ -179,7 +179,6 @@ class State(Struct):
     retreated: bool = False
     place: str = ""  # the id of the page where the party is
     stars: list[int] = []  # the numbers of the starred entries
-    reminder: str = ""
 
     @property
     def fighters(self) -> list[Fighter]:

@@ -106,6 +106,7 @@ def state_after(chapters: list[Chapter]) -> State:
     state = State()
     for entry in chain.from_iterable(chapter.entries() for chapter in chapters):
         apply_events(state, entry.events)
+    state.world.assumptions = list(filter(str.strip, state.world.assumptions))  # less those withdrawn since
     return state
 
 

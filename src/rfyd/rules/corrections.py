@@ -1,9 +1,9 @@
 """Manual corrections: set a number, rename, remove."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal, TypeAlias, get_args
 
-from rfyd.engine import Card, Event, Move, Prose, Syntax, Turn, Word, lonelog
+from rfyd.engine import EVERY_PART, Card, Event, Move, Prose, Syntax, Turn, Word, Written, lonelog
 from rfyd.engine.notebook import PAGE_KINDS, Notebook, Page
 from rfyd.engine.state import ABILITIES, Character, Fighter, Monster, State, UsageDie
 from rfyd.engine.terms import term
@@ -76,6 +76,9 @@ class Forgotten(Event, frozen=True, tag="forgotten"):
 
     def edit(self, page: Page, entry: int) -> None:
         page.removed = True
+
+    def writes(self, pages: Sequence[str], author: str) -> Iterator[Written]:
+        return (Written(page, EVERY_PART, "") for page in pages)
 
     def card(self) -> Card:
         titles = {"npc": "{} leaves the cast", "thread": "Thread dropped: {}", "page": "Page taken out: {}"}

@@ -1,9 +1,11 @@
 """Maps: the paths between places, where the party is, and where each place is drawn."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
-from rfyd.engine import Card, Event, Move, Syntax, Text, Turn, lonelog
+from msgspec.structs import replace
+
+from rfyd.engine import Card, Event, Move, Syntax, Text, Turn, Written, lonelog
 from rfyd.engine.notebook import DRAWN_MAP, MAP_SIZE, Notebook, Page
 from rfyd.engine.state import State
 from rfyd.errors import NotAllowed, NotUnderstood
@@ -30,6 +32,13 @@ class PathChanged(Event, frozen=True, tag="path-changed"):
             page.paths.pop(other, None)
         else:
             page.paths[other] = self.text
+
+    def writes(self, pages: Sequence[str], author: str) -> Iterator[Written]:
+        for end, other in (self.ends, self.ends[::-1]):
+            yield Written(end, f"path to {other}", self.text or "")
+
+    def without(self, part: str) -> Event:
+        return replace(self, text="")
 
     def card(self) -> Card:
         both = " and ".join(self.names)

@@ -1,11 +1,11 @@
 """The events that a merge adds to the journal, and `/adopt`, which takes values from the other copy's sheets."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, Any
 
 from msgspec.structs import replace
 
-from rfyd.engine import HOST, WORD, Card, Entry, Event, Move, TextEvent, Turn
+from rfyd.engine import HOST, WORD, Card, Entry, Event, Move, TextEvent, Turn, Written
 from rfyd.engine.state import State
 from rfyd.errors import NotAllowed, NotUnderstood
 from rfyd.names import fold, listing, plural, shorten
@@ -38,6 +38,14 @@ class Carried(Event, frozen=True, tag="carried"):
     """An event of another copy, as it read there. It changes nothing here."""
 
     words: Card
+
+    def writes(self, pages: Sequence[str], author: str) -> Iterator[Written]:
+        if self.words.kind == "note":
+            quoted = (self.words.title.partition(": ")[2], self.words.working)
+            yield from (Written("", "quote", text, replaces=False) for text in quoted)
+
+    def without(self, part: str) -> Event:
+        return Carried(Card("edit"))
 
     def card(self) -> Card:
         return self.words

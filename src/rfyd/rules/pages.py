@@ -1,11 +1,11 @@
 """The notebook's pages: people, places, factions, things and lore."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 from msgspec.structs import replace
 
-from rfyd.engine import Card, Event, NewProse, Syntax, Turn, lonelog, sentences
+from rfyd.engine import Card, Event, NewProse, Syntax, Turn, Written, lonelog, sentences
 from rfyd.engine import notebook as model
 from rfyd.engine.notebook import AnyKind, Notebook, PageKind, PageStatus, with_note
 from rfyd.engine.pictures import picture_markdown, without_pictures
@@ -68,6 +68,18 @@ class PageChanged(Event, frozen=True, tag="page-changed", omit_defaults=True):
         page.notes = with_note(page.notes, self.note)
         page.aliases = page.aliases if self.aliases is None else list(self.aliases)
 
+    def writes(self, pages: Sequence[str], author: str) -> Iterator[Written]:
+        yield Written(self.page, "notes", with_note(self.notes or "", self.note), replaces=self.notes is not None)
+        parts = {"caption": self.caption, "picture": self.picture, "aliases": self.aliases}
+        for part, value in parts.items():
+            if value is not None:
+                yield Written(self.page, part, value if isinstance(value, str) else "\n".join(value))
+
+    def without(self, part: str) -> Event:
+        if part == "notes":
+            return replace(self, notes=None if self.notes is None else "", note="")
+        return replace(self, **{part: None})
+
     def changes(self) -> list[str]:
         """What changed besides the notes, in a few words each."""
         said = [
@@ -87,10 +99,12 @@ class PageChanged(Event, frozen=True, tag="page-changed", omit_defaults=True):
             title = f"{self.name} joins the cast" if self.kind == "person" else f"New {self.kind}: {self.name}"
         else:
             title = f"Notes on {self.name}" if written or self.notes == "" else self.name
-        return Card("note", title, written, sentences(self.changes()))
+        changes = sentences(self.changes())
+        return Card("note" if self.new or written or changes else "edit", title, written, changes)
 
     def lonelog_lines(self, state: State) -> Iterator[str]:
-        yield page_tag(self.kind, self.name, self.notes or "", self.note, *self.changes())
+        if self.card().kind != "edit":
+            yield page_tag(self.kind, self.name, self.notes or "", self.note, *self.changes())
 
 
 class NpcNoted(Event, frozen=True, tag="npc-noted"):
@@ -107,8 +121,15 @@ class NpcNoted(Event, frozen=True, tag="npc-noted"):
     def edit(self, page: model.Page, entry: int) -> None:
         page.name, page.kind, page.notes = self.name, "person", self.notes
 
+    def writes(self, pages: Sequence[str], author: str) -> Iterator[Written]:
+        return (Written(page, "notes", self.notes) for page in pages)
+
+    def without(self, part: str) -> Event:
+        return replace(self, notes="")
+
     def card(self) -> Card:
-        return Card("note", f"{self.name} joins the cast" if self.new else f"Notes on {self.name}", self.notes)
+        title = f"{self.name} joins the cast" if self.new else f"Notes on {self.name}"
+        return Card("note" if self.new or self.notes else "edit", title, self.notes)
 
     def lonelog_lines(self, state: State) -> Iterator[str]:
         yield page_tag("person", self.name, self.notes)

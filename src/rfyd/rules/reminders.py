@@ -1,12 +1,19 @@
 """What a player sets aside for their return: starred passages, and a note to self."""
 
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
-from rfyd.engine import WORD, Amendment, Card, Entry, Event, Move, Text, Turn
+from rfyd.engine import WORD, Amendment, Card, Entry, Event, Move, Text, Turn, Written
 from rfyd.engine.state import State
 from rfyd.errors import NotAllowed
+from rfyd.names import fold
 
 MOST_REMINDER = 2_000
+NOTE_TO_SELF = "note to self"
+
+
+def player_key(name: str) -> str:
+    return f"player {fold(name)}"
 
 
 class Starred(Amendment, frozen=True, tag="starred"):
@@ -20,15 +27,17 @@ class Starred(Amendment, frozen=True, tag="starred"):
 
 
 class ReminderLeft(Event, frozen=True, tag="reminder-left"):
-    """A blank `text` clears the note. It is for the player, so it stays out of the story."""
+    """A blank `text` clears the note. It is its author's alone, so no card shows it."""
 
     text: str
 
-    def apply(self, state: State) -> None:
-        state.reminder = self.text
+    def writes(self, pages: Sequence[str], author: str) -> Iterator[Written]:
+        yield Written(player_key(author), NOTE_TO_SELF, "")
+        # A cleared note is kept as a space, so that one left under an earlier name stays hidden.
+        yield Written(player_key(author), NOTE_TO_SELF, self.text or " ", replaces=False)
 
     def card(self) -> Card:
-        return Card("edit", "Note to self" if self.text else "The note to self is cleared", self.text)
+        return Card("edit", "A note to self is kept" if self.text else "A note to self is cleared")
 
 
 def _is_a_passage(entry: Entry) -> bool:
@@ -62,7 +71,7 @@ class Star(Move, frozen=True, tag="star", chapter="The notebook"):
 
 
 class Remind(Move, frozen=True, tag="remind", chapter="The notebook"):
-    """Leave a note to self, in place of the last. It greets you on your return. With no text, the note is cleared.
+    """Leave a note that only you see, in place of the last. It greets you on your return. No text clears it.
 
     /remind Next time, find out who paid the ferryman
     """
@@ -73,6 +82,6 @@ class Remind(Move, frozen=True, tag="remind", chapter="The notebook"):
     def decide(self, turn: Turn) -> None:
         if len(self.text) > MOST_REMINDER:
             raise NotAllowed(f"A note to self holds at most {MOST_REMINDER:,} characters. A page can hold more.")
-        if self.text == turn.state.reminder:
+        if self.text == turn.past.note_to_self(turn.author) and (self.text or not turn.past.note_to_self("")):
             raise NotAllowed("The note to self says that already." if self.text else "There is no note to self.")
         turn.record(ReminderLeft(self.text))

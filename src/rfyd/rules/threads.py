@@ -1,9 +1,11 @@
 """Threads: the story's open questions, each with notes and perhaps a clock."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal
 
-from rfyd.engine import WORD, Card, Event, Move, Prose, Syntax, Turn, lonelog, sentences
+from msgspec.structs import replace
+
+from rfyd.engine import WORD, Card, Event, Move, Prose, Syntax, Turn, Written, lonelog, sentences
 from rfyd.engine import state as model
 from rfyd.engine.notebook import Notebook, Page, with_note
 from rfyd.engine.state import State
@@ -45,6 +47,12 @@ class ThreadNoted(Event, frozen=True, tag="thread-noted"):
 
     def edit(self, page: Page, entry: int) -> None:
         page.name, page.kind, page.notes = self.name, "thread", self.written_on(page.notes)
+
+    def writes(self, pages: Sequence[str], author: str) -> Iterator[Written]:
+        return (Written(page, "notes", self.written_on(""), replaces=self.notes is not None) for page in pages)
+
+    def without(self, part: str) -> Event:
+        return replace(self, notes=None if self.notes is None else "", note="")
 
     def shown_notes(self) -> str:
         """Format 1 stored all of the notes again with each tick."""

@@ -1,14 +1,18 @@
 """A hero's Concept, Tags, Aspects, Items and scars, and the armour among the Items."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
-from rfyd.engine import MAX_ENTRY, MAX_NAME, Card, Event, Move, NewProse, Syntax, Turn, Who, lonelog
+from msgspec.structs import replace
+
+from rfyd.engine import MAX_ENTRY, MAX_NAME, Card, Event, Move, NewProse, Syntax, Turn, Who, Written, lonelog
+from rfyd.engine.notebook import Notebook
 from rfyd.engine.state import CATEGORIES, Armor, Category, Character, State, as_hero
 from rfyd.engine.terms import term
 from rfyd.errors import NotAllowed, NotUnderstood
 from rfyd.names import fold, one_line, pick, printable
 from rfyd.rules.overwrite_guard import Existing, changes_since, reconciled
+from rfyd.rules.renaming import page_called
 
 ARMOR_POINTS: dict[Armor, int] = {"none": 0, "light": 2, "medium": 4, "heavy": 6}
 CONCEPT = "concept"
@@ -21,11 +25,21 @@ class ConceptSet(Event, frozen=True, tag="concept-set"):
     def apply(self, state: State) -> None:
         state.named(self.who).concept = self.concept
 
+    def pages(self, notebook: Notebook) -> tuple[str, ...]:
+        return page_called(notebook, "character", self.who)
+
+    def writes(self, pages: Sequence[str], author: str) -> Iterator[Written]:
+        return (Written(page, CONCEPT, self.concept) for page in pages)
+
+    def without(self, part: str) -> Event:
+        return replace(self, concept="")
+
     def card(self) -> Card:
-        return Card("note", f"{self.who}'s Concept: {self.concept or 'left blank'}")
+        return Card("note" if self.concept else "edit", f"{self.who}'s Concept: {self.concept or 'left blank'}")
 
     def lonelog_lines(self, state: State) -> Iterator[str]:
-        yield lonelog.tag("PC", self.who, f"concept:{lonelog.value(self.concept).replace(',', '，') or 'none'}")
+        if self.concept:
+            yield lonelog.tag("PC", self.who, f"concept:{lonelog.value(self.concept).replace(',', '，')}")
 
 
 class TraitChanged(Event, frozen=True, tag="trait-changed"):

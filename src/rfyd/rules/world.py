@@ -1,8 +1,11 @@
 """The world: genre, setting, technology, premise and assumptions."""
 
+from collections.abc import Iterator, Sequence
 from typing import Literal, TypeAlias
 
-from rfyd.engine import Card, Entry, Event, Move, NewProse, Text, Turn, sentences
+from msgspec.structs import replace
+
+from rfyd.engine import Card, Entry, Event, Move, NewProse, Text, Turn, Written, sentences
 from rfyd.engine.state import State
 from rfyd.engine.terms import term
 from rfyd.errors import NeedsWord, NotAllowed, NotUnderstood, WouldReplace
@@ -13,6 +16,7 @@ Part: TypeAlias = Literal["genre", "setting", "tech", "premise"]
 OverOwnWords: TypeAlias = Literal["keep", "both", "replace"] | None
 
 PARTS: tuple[Part, ...] = ("genre", "setting", "tech", "premise")
+WITHDRAWN = " "  # holds the place of an assumption in the list, since later events go by number
 
 
 class WorldDescribed(Event, frozen=True, tag="world-described"):
@@ -24,9 +28,16 @@ class WorldDescribed(Event, frozen=True, tag="world-described"):
             setattr(state.world, part, text)
         state.ready_world = self.pack or state.ready_world
 
+    def writes(self, pages: Sequence[str], author: str) -> Iterator[Written]:
+        return (Written("world", part, text) for part, text in self.parts.items())
+
+    def without(self, part: str) -> Event:
+        return replace(self, parts={each: text for each, text in self.parts.items() if each != part})
+
     def card(self) -> Card:
         parts = (f"{term(part)}: {text or 'left blank'}" for part, text in self.parts.items())
-        return Card("note", f"The world{f': {self.pack}' if self.pack else ''}", sentences(parts))
+        title = f"The world{f': {self.pack}' if self.pack else ''}"
+        return Card("note" if self.parts or self.pack else "edit", title, sentences(parts))
 
 
 class Assumed(Event, frozen=True, tag="assumed"):
@@ -42,8 +53,18 @@ class Assumed(Event, frozen=True, tag="assumed"):
         else:
             state.world.assumptions.append(self.assumption)
 
+    def writes(self, pages: Sequence[str], author: str) -> Iterator[Written]:
+        if self.number:
+            yield Written(f"assumption {self.was}", "text", "")
+        yield Written(f"assumption {self.assumption}", "text", self.assumption, replaces=False)
+
+    def without(self, part: str) -> Event:
+        return replace(self, assumption=WITHDRAWN)
+
     def card(self) -> Card:
-        return Card("note", f"Assumed: {self.assumption}" if self.assumption else f"No longer assumed: {self.was}")
+        if self.assumption.strip():
+            return Card("note", f"Assumed: {self.assumption}")
+        return Card("edit", "An assumption is dropped")
 
 
 def assumption_at(state: State, number: int) -> str:

@@ -38,7 +38,7 @@ def moves_in(typed: str) -> list[str]:
 class Repl:
     def __init__(self, ledger: Ledger, keyboard: Keyboard, author: str, real_dice: bool) -> None:
         self.keyboard, self.screen = keyboard, keyboard.screen
-        self.transcript = Transcript(ledger, self.screen, real_dice)
+        self.transcript = Transcript(ledger, self.screen, real_dice, author)
         self.runner = CommandRunner(self.transcript, keyboard, author)
         self.quitting = False
         if isinstance(keyboard, LineEditor):

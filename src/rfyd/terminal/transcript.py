@@ -20,8 +20,8 @@ RECALLED = 3  # entries shown on return
 
 
 class Transcript:
-    def __init__(self, ledger: Ledger, screen: Screen, real_dice: bool) -> None:
-        self.ledger, self.screen, self.real_dice = ledger, screen, real_dice
+    def __init__(self, ledger: Ledger, screen: Screen, real_dice: bool, player: str) -> None:
+        self.ledger, self.screen, self.real_dice, self.player = ledger, screen, real_dice, player
         with ledger.view() as view:
             self.revision, self.state = view.revision, view.state
         self._advised: list[str] = []
@@ -34,7 +34,7 @@ class Transcript:
             self._advised = [guidance.next_step(self.state)]
             return
         with self.ledger.view() as view:
-            last, earlier = view.journal.page(RECALLED), previously(view).lines()
+            last, earlier = view.journal.page(RECALLED), previously(view, self.player).lines()
             arrived = view.log.arrived_after()
             merged = 0 if arrived is None else view.log.count_entries(arrived)
         if earlier:

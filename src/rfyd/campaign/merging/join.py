@@ -28,7 +28,7 @@ class Join:
 
     def write(self, author: str) -> list[Difference]:
         """Append the passage to our log, and give the differences that it leaves between the sheets."""
-        changes = merged_things(self.base, self.ours, self.theirs)
+        changes = merged_things(self.base, self.ours, self.theirs, author)
         edits = list(self._edits())
         found = differences(self.base.state, self.ours.state, self.theirs.state)
         found = [each.with_page_from(self.theirs.notebook) for each in found]

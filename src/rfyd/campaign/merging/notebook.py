@@ -19,8 +19,9 @@ from rfyd.rules.reminders import ReminderLeft, Starred
 T = TypeVar("T")
 
 
-def reminder(base: View, ours: View, theirs: View) -> Iterator[Event]:
-    if (text := merge_text(*(view.state.reminder for view in (base, ours, theirs)))) != ours.state.reminder:
+def reminder(base: View, ours: View, theirs: View, player: str) -> Iterator[Event]:
+    was, own, other = (view.journal.note_to_self(player) for view in (base, ours, theirs))
+    if (text := merge_text(was, own, other)) != own:
         yield ReminderLeft(text)
 
 

@@ -69,8 +69,8 @@ def _by_id(view: View) -> dict[str, Thread]:
     return {ids.get(thread.name, thread.name): thread for thread in view.state.threads}
 
 
-def merged_things(base: View, ours: View, theirs: View) -> list[Event]:
+def merged_things(base: View, ours: View, theirs: View, player: str) -> list[Event]:
     of_threads = list(threads(base, ours, theirs))
     new_threads = {event.name for event in of_threads if isinstance(event, ThreadNoted) and event.change == "new"}
     of_pages = notebook.pages(base, ours, theirs, new_threads)
-    return [*world(base, ours, theirs), *of_pages, *of_threads, *notebook.reminder(base, ours, theirs)]
+    return [*world(base, ours, theirs), *of_pages, *of_threads, *notebook.reminder(base, ours, theirs, player)]

@@ -53,7 +53,7 @@ def update(log: Log, moves: Sequence[int]) -> None:
             standing.append(number)
     for id in spoiled:
         _store(log, id, replayed(log, id))
-    changed = spoiled
+    changed, came_or_went = set(spoiled), set(spoiled)
     for number in standing:
         for place, event in enumerate(decode_events(log.one("SELECT events FROM log WHERE revision = ?", number))):
             for id in event.pages(pages):
@@ -62,8 +62,13 @@ def update(log: Log, moves: Sequence[int]) -> None:
                 execute("INSERT OR IGNORE INTO page_events VALUES (?,?,?)", (id, number, place))
                 _store(log, id, page)
                 changed.add(id)
-    for id in changed:
+                if page.removed:
+                    came_or_went.add(id)
+    # A path is searched only while both of its ends are in the notebook.
+    ends = {end for id in came_or_went if (known := pages.get(id, removed=True)) for end in known.paths}
+    for id in changed | ends:
         if kept := pages.get(id):
+            kept.paths = {end: text for end, text in kept.paths.items() if pages.get(end)}
             search.index_page(log, pages.number_of(id), kept)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from rfyd.campaign.journal import WITHDRAWN, without_withdrawn
 from rfyd.campaign.log import Log
 from rfyd.campaign.records import decode_events
 from rfyd.engine import Event
@@ -54,10 +55,14 @@ class Pages:
         return [_decode(stored) for (stored,) in self._rows(query)]
 
     def as_of(self, entry: int) -> list[Page]:
-        """Every page, those of characters and threads too, as this entry left it."""
-        later = {id for (id,) in self._rows("SELECT page FROM page_events WHERE revision > ?", entry)}
+        """Every page, those of characters and threads too, as this entry left it, less what was withdrawn since."""
+        withdrawn = "SELECT revision FROM written WHERE withdrawn_by > ?"
+        query = f"SELECT page FROM page_events WHERE revision > ? OR revision IN ({withdrawn})"
+        later = {id for (id,) in self._rows(query, entry, entry)}
         rows = self._rows("SELECT id, page FROM pages ORDER BY number")
-        pages = (replayed(self._log, id, entry) if id in later else _decode(stored) for id, stored in rows)
+        pages = (
+            replayed(self._log, id, entry, as_read=True) if id in later else _decode(stored) for id, stored in rows
+        )
         return [page for page in pages if page and not page.removed]
 
     def titles(self, *kinds: AnyKind) -> list[PageTitle]:
@@ -151,14 +156,14 @@ class Pages:
         return bool(self._log.one("SELECT 1 FROM pictures WHERE hash = ?", picture))
 
 
-def replayed(log: Log, id: str, until: int = NOW) -> Page | None:
+def replayed(log: Log, id: str, until: int = NOW, *, as_read: bool = False) -> Page | None:
     """The page as its standing events up to an entry make it, or None if it has none."""
-    query = """SELECT revision, place, events FROM page_events JOIN log USING (revision)
-        WHERE page = ? AND revision <= ? ORDER BY revision, place"""
+    query = f"""SELECT revision, place, events, {WITHDRAWN if as_read else "NULL"}
+        FROM page_events JOIN log USING (revision) WHERE page = ? AND revision <= ? ORDER BY revision, place"""
     page = None
-    for entry, place, events in log.connection.execute(query, (id, until)).fetchall():
+    for entry, place, events, withdrawn in log.connection.execute(query, (id, until)).fetchall():
         page = page or Page(id)
-        decode_events(events)[place].edit(page, entry)
+        without_withdrawn(events, withdrawn)[place].edit(page, entry)
     return page
 
 

@@ -11,6 +11,10 @@ class Query(Command, frozen=True):
         """The reply's keys, with the answer in plain words under `text`."""
         raise NotImplementedError
 
+    def answer_for(self, ledger: Ledger, *names: str) -> Reply:
+        """The answer for the player who goes by these names. Most are the same for everyone."""
+        return self.answer(ledger)
+
 
 def text_reply(lines: Iterable[str], if_none: str = "") -> Reply:
     return {"text": "\n".join(lines) or if_none}

@@ -44,9 +44,9 @@ class Recap(Query, frozen=True, tag="recap", chapter="Looking things up"):
     /recap
     """
 
-    def answer(self, ledger: Ledger) -> Reply:
+    def answer_for(self, ledger: Ledger, *names: str) -> Reply:
         with ledger.view() as view:
-            return text_reply(previously(view).lines() + recap(view.state))
+            return text_reply(previously(view, *names).lines() + recap(view.state))
 
 
 class Lore(Query, frozen=True, tag="lore", chapter="Looking things up"):

@@ -14,6 +14,7 @@ from rfyd.language.values import build
 from rfyd.language.verb_lookup import find_verb
 from rfyd.names import fold
 from rfyd.play import play
+from rfyd.web.player_names import names_of
 from rfyd.web.request import WebRequest, as_json, route
 
 MOST_COMPLETIONS = 12
@@ -56,6 +57,7 @@ def _answer(request: WebRequest, sent: SentLine | SentForm) -> Response:
                 author=player.name,
                 request=request_id,
                 guest=not player.is_host,
+                also_called=names_of(player),
                 asks=asks,
             )
         )
