@@ -1,13 +1,14 @@
 import re
+from io import BytesIO
 from pathlib import PurePosixPath
 from zipfile import ZipFile
 
 import pytest
+from PIL import Image
 from program import rfyd
 
 from rfyd import NotUnderstood, commands
 
-PNG = bytes.fromhex("89504e470d0a1a0a0000000d49484452000000010000000108060000001f15c489")
 AWKWARD = [
     "AC/DC: live?",
     "ac dc live",
@@ -41,7 +42,7 @@ def unresolved(files):
 
 @pytest.fixture
 def world(played, tmp_path):
-    (tmp_path / "a.png").write_bytes(PNG)
+    Image.new("RGB", (1, 1), "red").save(tmp_path / "a.png")
     campaign = played(
         "/hero Ada",
         "/place Quay",
@@ -68,7 +69,7 @@ def test_each_page_and_scene_is_a_note_and_mentions_are_links(world, tmp_path):
         *("Tale.md", "Party/Ada.md", "People/Grey.md", "Places/Quay.md", "Places/Crypt.md", "Factions/Latecomers.md"),
         *("Scenes/Setting up.md", "Scenes/Scene 1 - Quay.md", "Scenes/Scene 2.md"),
     }
-    assert unresolved(files) == [] and files[picture] == PNG
+    assert unresolved(files) == [] and Image.open(BytesIO(files[picture])).getpixel((0, 0)) == (255, 0, 0)
     assert (
         "[[Grey|The captain]], Vane, met a ghost. [[Ada]]: late. [Crypt](https://example.test)"
         in files["Scenes/Scene 1 - Quay.md"].decode()

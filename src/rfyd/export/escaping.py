@@ -6,12 +6,17 @@ import re
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from rfyd.engine.pictures import without_pictures
+from rfyd.engine.pictures import PICTURE_ADDRESS
+from rfyd.export.prose_spans import Edit, Image, edited, spans, trimmed
 from rfyd.export.render_markdown import PLAIN, block_parser
 from rfyd.names import one_line
 
 # Beside CommonMark's marks, these are Obsidian's and GitHub's: $math$, #tags, %%comments%%, ==highlights==, [[links]].
-_MARK = re.compile(r"[\\`*~|$#]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|\](?=[(\[:])|\[(?=[\[^!])|%(?=%)|=(?==)|^[-+>=\[]")
+_MARK = re.compile(
+    r"[\\`*~|$#]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|\](?=[(\[:])|\[(?=[\[^!])|(?<=\[)\[|%(?=%)|(?<=%)%|=(?==)"
+    r"|^[-+>=\[]"
+)
+_MARK_WITHIN = re.compile(rf"{_MARK.pattern}|[\[\]]|^[(%:]|[!%&]$")
 _NUMBERED = re.compile(r"^(\d+)([.)])(?=\s|$)")
 # Escapes, code spans and autolinks are matched only to be passed over.
 _RUNAWAY = re.compile(
@@ -22,9 +27,20 @@ _RUNAWAY = re.compile(
 _reader = MarkdownIt("js-default", {"html": True})  # reads raw HTML, as GitHub and Obsidian do
 
 
-def literal(text: str) -> str:
+def literal(text: str, marks: re.Pattern[str] = _MARK) -> str:
     """Plain text, such as a name, on one line and with all Markdown syntax escaped."""
-    return _NUMBERED.sub(r"\1\\\2", _MARK.sub(r"\\\g<0>", one_line(text))).replace("<", "&lt;")
+    return _NUMBERED.sub(r"\1\\\2", marks.sub(r"\\\g<0>", one_line(text))).replace("<", "&lt;")
+
+
+def literal_within(text: str) -> str:
+    """The same for a place within prose, whose own marks it must not pair with."""
+    return literal(text, _MARK_WITHIN).replace(r"\|", "&#124;")  # even an escaped bar can start a table
+
+
+def picture_in_words(image: Image, source: str) -> str:
+    """For where a picture cannot be shown."""
+    words = f"(Picture: {caption})" if (caption := literal_within(image.caption)) else "(A picture)"
+    return f"\\{words}" if source.endswith("]", 0, image.start) else words  # or else it would be a link's address
 
 
 def front_matter(fields: dict[str, str | int | list[str]]) -> str:
@@ -37,8 +53,7 @@ def contained(markdown: str) -> str:
     """The player's Markdown, changed only so that it reads as in the journal and ends where the entry ends."""
     if PLAIN.fullmatch(markdown) and "%%" not in markdown and "$$" not in markdown:
         return markdown
-    markdown = without_pictures(markdown)
-    source = markdown.strip().split("\n")  # an indented start could run on a list that ended the entry before
+    source = _without_pictures(trimmed(markdown)).split("\n")
     lines: list[str | None] = [*source]
     tokens = block_parser.parse("\n".join(source) + "\n")
     for at, token in enumerate(tokens):
@@ -54,6 +69,12 @@ def contained(markdown: str) -> str:
             lines.append(token.markup)
     text = "\n".join(line for line in lines if line is not None)
     return text.replace("<", "&lt;") if _holds_html(text) else text
+
+
+def _without_pictures(source: str) -> str:
+    images = (span for span in spans(source) if isinstance(span, Image)) if "![" in source else ()
+    pictures = (image for image in images if PICTURE_ADDRESS.fullmatch(image.address))
+    return edited(source, (Edit(each.start, each.end, picture_in_words(each, source)) for each in pictures))
 
 
 def _broken(line: str) -> str:

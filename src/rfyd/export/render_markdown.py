@@ -88,7 +88,7 @@ def _table_unless_ragged(state: StateBlock, start: int, end: int, silent: bool) 
     return silent or table(state, start, end, False)
 
 
-def _parser(*without: str) -> MarkdownIt:
+def new_parser(*without: str) -> MarkdownIt:
     # A line such as `[aside]: hush` would vanish as a link's definition, so there are none.
     made = _Parser("js-default", {"breaks": True}).disable(["reference", *without])
     made.block.ruler.at("table", _table_unless_ragged, {"alt": ["paragraph", "reference"]})
@@ -96,7 +96,7 @@ def _parser(*without: str) -> MarkdownIt:
     return made
 
 
-parser, _linkless, block_parser = _parser(), _parser("link", "image"), _parser("inline")
+parser, _linkless, block_parser = new_parser(), new_parser("link", "image"), new_parser("inline")
 
 
 def _tokens(markdown: str) -> list[Token]:

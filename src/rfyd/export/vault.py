@@ -1,38 +1,60 @@
 """The campaign as a vault for Obsidian: a zip with a note for each scene and page, where every link resolves."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from io import BytesIO
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+from io import RawIOBase
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from rfyd.engine.notebook import HEADINGS, AnyKind, Page
-from rfyd.engine.pictures import PICTURE, picture_markdown
-from rfyd.export.escaping import contained, front_matter, literal
+from rfyd.engine.pictures import picture_markdown
+from rfyd.export.escaping import front_matter, literal
 from rfyd.export.manuscript import Manuscript
 from rfyd.export.markdown import MarkdownWriter
 from rfyd.export.outline import Section, Story, clock
+from rfyd.export.vault_prose import VaultProse, wiki_link
 from rfyd.files import DEVICE_NAME
 from rfyd.names import fold, one_line, printable
-from rfyd.wording.mentions import NOW, Mention
+from rfyd.wording.mentions import NOW
 
 FOLDERS: dict[AnyKind, str] = {"character": "Party", **HEADINGS, "thread": "Threads"}
 LONGEST_TITLE = 60  # characters, which is under 255 bytes in any script
 
 # What some file system forbids, and what Obsidian cannot have in a link.
 _UNFIT = re.compile(r'[\\/:*?"<>|#^\[\]`$%\x00-\x1f]')
-# Code blocks, and ordinary links and images, can hold no link of ours.
-_NO_LINKS = re.compile(r"^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)|\[[^\[\]\n]*\]\([^)\n]*\)", re.DOTALL | re.MULTILINE)
+# Obsidian takes a link to `Readme.md` or `Map.png` for one to a file of that very name.
+_DOT_OF_ENDING = re.compile(r"\.(?=[0-9]?[A-Za-z][A-Za-z0-9]*$)")
 
 
-def write(manuscript: Manuscript, story_only: bool) -> bytes:
-    vault, zipped = _Vault(Story(manuscript, story_only)), BytesIO()
-    with ZipFile(zipped, "w", ZIP_DEFLATED) as file:
+def write(manuscript: Manuscript, story_only: bool) -> Iterator[bytes]:
+    """The zip, a note or a picture at a time."""
+    vault, pipe = _Vault(Story(manuscript, story_only)), _Pipe()
+    with ZipFile(pipe, "w", ZIP_DEFLATED) as file:
         for path, blocks in vault.notes():
             file.writestr(f"{path}.md", printable("\n\n".join(filter(None, blocks))) + "\n")
+            yield pipe.taken()
         for hash, name in vault.pictures.items():
             if picture := manuscript.pictures.get(hash):
-                file.writestr(f"Pictures/{name}", picture.data, ZIP_STORED)
-    return zipped.getvalue()
+                # Not ZIP_STORED: some readers cannot find the end of such a file in a zip that was streamed.
+                file.writestr(f"Pictures/{name}", picture.data, compresslevel=0)
+                yield pipe.taken()
+    yield pipe.taken()
+
+
+class _Pipe(RawIOBase):
+    """It cannot seek, so ZipFile never goes back to what it has written."""
+
+    def __init__(self) -> None:
+        self._written: list[bytes] = []
+
+    def write(self, data: Any) -> int:
+        self._written.append(bytes(data))
+        return len(data)
+
+    def taken(self) -> bytes:
+        written, self._written = self._written, []
+        return b"".join(written)
 
 
 class _Vault(MarkdownWriter):
@@ -47,9 +69,16 @@ class _Vault(MarkdownWriter):
         self.home = self._free_title(self.manuscript.title)
         sections = [*([story.setup] if story.setup else []), *story.sections]
         self.scenes = {self._free_title(each.heading.title.replace(": ", " - ", 1)): each for each in sections}
+        self._prose = VaultProse(self.manuscript.names, self.titles, self._picture_file)
+        self._held: dict[str | None, list[str]] = defaultdict(list)  # the pages in each place or on its map
+        for page in self.pages.values():
+            for place in {page.inside, *page.spots}:
+                self._held[place].append(page.id)
 
     def _free_title(self, name: str) -> str:
         start = one_line(_UNFIT.sub(" ", printable(name)))[:LONGEST_TITLE].strip(". ") or "Untitled"
+        while _DOT_OF_ENDING.search(start):
+            start = one_line(_DOT_OF_ENDING.sub(" ", start))
         title = start = f"_{start}" if DEVICE_NAME.match(start) else start
         number = 1
         while fold(title) in self._taken:
@@ -96,41 +125,18 @@ class _Vault(MarkdownWriter):
                 yield f"This thread is {', with '.join(filter(None, (thread.status, clock(thread))))}."
         yield self.prose(page.notes)
         paths = [f"- {self._link(id)} {literal(text)}".strip() for id, text in page.paths.items() if id in self.pages]
-        here = [id for id, other in self.pages.items() if other.inside == page.id or page.id in other.spots]
-        for heading, lines in (("Paths", paths), ("Here", [f"- {self._link(id)}" for id in here])):
+        here = [f"- {self._link(id)}" for id in self._held[page.id]]
+        for heading, lines in (("Paths", paths), ("Here", here)):
             if lines:
                 yield from (f"## {heading}", "\n".join(lines))
 
-    def _link(self, id: str, label: str = "", bar: str = "|") -> str:
-        title, label = self.titles[id], one_line(re.sub(r"[\[\]|<>]", " ", label or self.pages[id].name))
-        return f"[[{title}]]" if label in ("", title) else f"[[{title}{bar}{label}]]"
+    def _link(self, id: str) -> str:
+        return wiki_link(self.titles[id], self.pages[id].name)
 
     def prose(self, markdown: str, entry: int = NOW) -> str:
-        """Mentions become links, each page's first only. A link to no page becomes its words."""
-        unlinkable = [found.span() for found in _NO_LINKS.finditer(markdown)]
-        parts, done, linked = [], 0, set[str]()
-        for mention in self.manuscript.names.mentions(markdown, entry):
-            is_first = bool(mention.pages) and mention.pages[0].id not in linked
-            if (mention.explicit or is_first) and not any(start <= mention.start < end for start, end in unlinkable):
-                # After a ! the link would be an embed, and after a [ it would start too soon.
-                before = re.sub(r"(?<!\\)[!\[]$", r"\\\g<0>", markdown[done : mention.start])
-                parts += [before, self._mention(mention, markdown)]
-                linked.update(page.id for page in mention.pages[:1])
-                done = mention.end
-        return contained(PICTURE.sub(self._picture, "".join([*parts, markdown[done:]])))
+        return self._prose.write(markdown, entry)
 
-    def _mention(self, mention: Mention, markdown: str) -> str:
-        in_table = markdown[markdown.rfind("\n", 0, mention.start) + 1 :].lstrip().startswith("|")
-        return (
-            self._link(mention.pages[0].id, mention.label, r"\|" if in_table else "|")
-            if mention.pages
-            else mention.label
-        )
-
-    def _picture(self, found: re.Match[str]) -> str:
-        caption, hash = found.groups()
+    def _picture_file(self, hash: str) -> str | None:
         if hash not in self.pictures and (picture := self.manuscript.pictures.get(hash)):
             self.pictures[hash] = f"{hash[:16]}.{picture.type.removeprefix('image/')}"
-        if hash not in self.pictures:
-            return found[0]
-        return f"![[{self.pictures[hash]}]]" + (f"\n*{caption}*" if caption else "")
+        return self.pictures.get(hash)
