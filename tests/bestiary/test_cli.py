@@ -15,9 +15,16 @@ def test_a_preview_shows_what_was_read_and_keeps_nothing(home):
     assert not home.exists()
 
 
-def test_importing_again_replaces_and_says_so():
-    assert rfyd_json("bestiary", "import", CAIRN)["replaced"] == []
-    assert rfyd_json("bestiary", "import", CAIRN, "--only", "hound")["replaced"] == ["Kiln Hound"]
+def test_a_script_replaces_a_monster_only_when_told_to():
+    rfyd("bestiary", "add", "Kiln Hound", "--hp", "77", "--notes", "Mine.")
+    for kept in (["Bog Child", "Kiln Hound (2)", "Moss Widow"], []):
+        reply = rfyd_json("bestiary", "import", CAIRN)
+        assert (sorted(reply["kept"]), reply["replaced"]) == (kept, [])
+    mine = rfyd_json("bestiary", "show", "Kiln Hound")["monster"]
+    assert (mine["hp"], mine["notes"]) == ("77", "Mine.")
+    rfyd("bestiary", "remove", "Kiln Hound (2)")
+    reply = rfyd_json("bestiary", "import", CAIRN, "--only", "hound", "--existing", "replace")
+    assert reply["replaced"] == ["Kiln Hound"]
     assert names() == ["Bog Child", "Kiln Hound", "Moss Widow"]
 
 

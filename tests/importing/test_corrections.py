@@ -45,7 +45,7 @@ def test_a_mistake_in_a_correction_names_its_table_and_line():
 def test_a_table_renamed_in_the_preview_is_still_updated_by_its_file(home):
     shelf = Shelf(home)
     shelve(shelf, [renamed(READ, "Weather")])
-    [stored] = shelve(shelf, read_tables(b"Sky\n1 Rain\n2 Mist", "/notes/wilds.txt").tables).tables
+    [stored] = shelve(shelf, read_tables(b"Sky\n1 Rain\n2 Mist", "/notes/wilds.txt").tables, "replace").tables
     assert (stored.key, stored.rows[1].text) == ("wilds/Weather", "Mist")
 
 

@@ -116,3 +116,17 @@ def test_tables_can_be_split_in_the_editor_before_they_are_stored(monkeypatch):
         "Pasted/Beast": ["Elk", "Boar"],
         "Pasted/Tree": ["Ash", "Oak"],
     }
+
+
+def test_a_script_replaces_a_table_from_the_same_path_only_when_told_to(tmp_path):
+    def imported(text, *options):
+        (tmp_path / "wilds.txt").write_text(text)
+        reply = rfyd_json("tables", "import", tmp_path / "wilds.txt", *options)
+        return [table["key"] for table in reply["tables"]], reply["removed"], reply["beside"]
+
+    imported("Sky\n1 Rain\n2 Fog\n\nBirds\n1 Crow\n2 Wren")
+    assert imported("Sky\n1 Comet\n2 Moon") == (["wilds (2)/Sky"], [], ["wilds/Sky", "wilds/Birds"])
+    assert imported("Sky\n1 Comet\n2 Moon") == (["wilds (2)/Sky"], [], [])
+    assert imported("Sky\n1 Comet\n2 Sun", "--existing", "replace") == (["wilds (2)/Sky"], [], [])
+    for key, row in (("wilds/Sky", "Fog"), ("wilds/Birds", "Wren"), ("wilds (2)/Sky", "Sun")):
+        assert row in rfyd("tables", "show", key).stdout

@@ -65,7 +65,7 @@ def test_search_looks_in_names_and_rows_and_puts_favourites_first(shelf):
 def test_importing_a_file_again_updates_it_and_keeps_favourites(shelf, tmp_path):
     add(shelf, WILDS, tmp_path / "wilds.txt")
     shelf.set_favourite("Sky", True)
-    added = add(shelf, OTHER, tmp_path / "wilds.txt")
+    added = add(shelf, OTHER, tmp_path / "wilds.txt", existing="replace")
     assert (added.updated, added.removed, own(shelf)) == (["wilds/Sky"], ["wilds/Birds"], ["wilds/Sky"])
     assert (shelf.find("Sky").rows[0].text, shelf.find("Sky").favourite) == ("Comet", True)
 
@@ -81,7 +81,7 @@ def test_another_file_of_the_same_name_gets_a_collection_of_its_own(shelf, tmp_p
 
 def test_a_file_that_was_moved_or_uploaded_is_known_by_its_rows(shelf, tmp_path):
     add(shelf, WILDS, tmp_path / "old" / "wilds.txt")
-    add(shelf, WILDS.replace("Fog", "Mist"), tmp_path / "new" / "wilds.txt")
+    add(shelf, WILDS.replace("Fog", "Mist"), tmp_path / "new" / "wilds.txt", existing="replace")
     add(shelf, WILDS.replace("Fog", "Haze"), existing="replace")
     assert (own(shelf), shelf.find("Sky").rows[1].text) == (["wilds/Sky", "wilds/Birds"], "Haze")
 
@@ -105,7 +105,7 @@ def test_several_files_share_a_collection_that_the_player_names(shelf, tmp_path)
         add(shelf, WILDS, tmp_path / "wilds.txt", collection="Mine")
         add(shelf, OTHER, tmp_path / "space.txt", collection="mine")
         assert own(shelf) == ["Mine/Sky", "Mine/Birds", "Mine/Sky (2)"]
-    add(shelf, "Sky\n1 Aurora\n2 Moon", tmp_path / "space.txt")
+    add(shelf, "Sky\n1 Aurora\n2 Moon", tmp_path / "space.txt", existing="replace")
     assert [shelf.find(key).rows[0].text for key in own(shelf)] == ["Rain", "Crow", "Aurora"]
 
 
@@ -264,7 +264,7 @@ def test_a_table_can_take_its_old_name_back(shelf):
 def test_importing_again_updates_a_renamed_table_under_its_new_name(shelf, tmp_path):
     add(shelf, WILDS, tmp_path / "wilds.txt")
     rename(shelf, "Sky", "Air")
-    add(shelf, WILDS.replace("Fog", "Mist"), tmp_path / "wilds.txt")
+    add(shelf, WILDS.replace("Fog", "Mist"), tmp_path / "wilds.txt", existing="replace")
     assert (own(shelf), texts(shelf, "wilds/Sky")) == (["wilds/Air", "wilds/Birds"], ["Rain", "Mist", "Hail"])
 
 

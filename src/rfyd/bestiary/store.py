@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from rfyd.bestiary.entry import BestiaryEntry, checked
 from rfyd.errors import NotAllowed, StorageError, WouldReplace
@@ -19,6 +19,7 @@ from rfyd.tables.model import unused
 Existing: TypeAlias = Literal["both", "replace", "skip"]
 
 _FIELDS = "name, hp, damage, dc, notes, source"
+_NUMBER = re.compile(r" \(\d+\)$")
 _PUT = f"REPLACE INTO beasts (key, {_FIELDS}) VALUES (?, ?, ?, ?, ?, ?, ?)"
 
 
@@ -85,13 +86,16 @@ class Bestiary:
             return saved
         with writing(self.path, FORMAT) as database:
             stored = {fold(entry.name): entry for entry in _select(database, "")}
-            clashes = [old for new in entries if (old := stored.get(fold(new.name))) and not _same(old, new)]
+            # An earlier "keep both" has given a monster a number, and it is the same monster still.
+            held = {*map(_identity, stored.values())}
+            held |= {_identity(replace(old, name=_NUMBER.sub("", old.name))) for old in stored.values()}
+            clashes = [old for new in entries if (old := stored.get(fold(new.name))) and _identity(new) not in held]
             if clashes and not existing:
                 raise _would_replace(clashes)
             taken, given = Counter(stored.keys()), set[str]()
             for entry in entries:
                 old = stored.get(fold(entry.name))
-                if old and existing != "replace" and (existing == "skip" or _same(old, entry)):
+                if old and existing != "replace" and (existing == "skip" or _identity(entry) in held):
                     saved.skipped.append(entry.name)
                     continue
                 if old and existing == "replace" and fold(entry.name) not in given:
@@ -111,7 +115,7 @@ class Bestiary:
         with writing(self.path, FORMAT) as database:
             stored = {fold(each.name): each for each in _select(database, "")}
             old = stored.get(fold(name))
-            changed = old and seen not in ("", old.version) and not _same(old, entry)
+            changed = old and seen not in ("", old.version) and _identity(old) != _identity(entry)
             if old and changed and not existing:
                 raise WouldReplace(f"{old.name} was changed after you opened it. It is now {_described(old)}.")
             if changed and existing == "both":
@@ -142,9 +146,9 @@ def _select(database: sqlite3.Connection, clause: str, *values: str) -> list[Bes
     return [BestiaryEntry(*row) for row in msgspec.convert(rows, list[tuple[str, str, str, int, str, str]])]
 
 
-def _same(old: BestiaryEntry, new: BestiaryEntry) -> bool:
-    """Whether they are one monster. The name of the book may differ."""
-    return replace(old, source="") == replace(new, source="")
+def _identity(entry: BestiaryEntry) -> tuple[object, ...]:
+    """What makes two entries one monster. The name of the book may differ."""
+    return astuple(replace(entry, source=""))
 
 
 def _described(entry: BestiaryEntry) -> str:

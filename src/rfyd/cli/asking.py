@@ -23,10 +23,10 @@ def choose(question: str, labels: dict[str, str]) -> str:
     return answer
 
 
-def deciding(store: Callable[[Any], T], existing: str | None, as_json: bool, otherwise: str) -> T:
-    """Call `store` with the answer to `--existing`. If it needs one and has none, ask, or else use `otherwise`."""
+def deciding(store: Callable[[Any], T], existing: str | None, as_json: bool) -> T:
+    """Call `store` with the answer to `--existing`. If it needs one and has none, ask, or else keep both."""
     if existing or not can_ask(as_json):
-        return store(existing or otherwise)
+        return store(existing or "both")
     try:
         return store(None)
     except WouldReplace as need:

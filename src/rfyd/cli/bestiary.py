@@ -66,13 +66,13 @@ def preview(file: str, only: tuple[str, ...], as_json: bool, **corrections: Any)
 @click.option(
     "--existing",
     type=click.Choice(["replace", "both", "skip"]),
-    help="What to do where a name is kept already. Left out, a terminal asks, and a script replaces.",
+    help="What to do where a name is kept already. Left out, a terminal asks, and a script keeps both.",
 )
 def import_(file: str, only: tuple[str, ...], existing: str | None, as_json: bool, **corrections: Any) -> None:
     """Keep the monsters proposed for the stat blocks in FILE: a file, a folder, or - for standard input."""
     found = _proposals(file, only, corrections)
     entries = [proposal.entry for proposal in found.monsters]
-    saved = deciding(partial(Bestiary(home()).save, entries), existing, as_json, otherwise="replace")
+    saved = deciding(partial(Bestiary(home()).save, entries), existing, as_json)
     if as_json:
         kept = [entry.name for entry in saved.entries]
         say_json(_as_json(found) | {"kept": kept, "replaced": saved.replaced, "skipped": saved.skipped})

@@ -72,14 +72,14 @@ def preview(file: str, every_row: bool, as_json: bool, **options: str | None) ->
 @click.option(
     "--existing",
     type=click.Choice(["both", "replace"]),
-    help="What to do where you have a similar table. Left out, a terminal asks, and a script keeps both.",
+    help="What to do where a table of yours would change. Left out, a terminal asks, and a script keeps both.",
 )
 @click.option("--edit", is_flag=True, help="Rename, split or correct the tables in your editor first.")
 @json_option
 def import_(
     file: str, doubtful: str | None, existing: str | None, edit: bool, as_json: bool, **options: str | None
 ) -> None:
-    """Store the tables of a file, a folder or standard input (-). Importing a file again updates them."""
+    """Store the tables of a file, a folder or standard input (-). It replaces none unless you say so."""
     from rfyd.importing.shelving import shelve
 
     read = _read(file, options)
@@ -94,7 +94,7 @@ def import_(
     if not tables:
         raise NotAllowed("Every table here is doubtful, so none was stored. Add --doubtful keep, or --edit.")
     chosen = _edited(tables) if edit else tables
-    added = deciding(lambda answer: shelve(Shelf(home()), chosen, answer, read.tables), existing, as_json, "both")
+    added = deciding(lambda answer: shelve(Shelf(home()), chosen, answer, read.tables), existing, as_json)
     if as_json:
         stored = {"tables": list(map(table_json, added.tables)), "skipped": [table.key for table in skipped]}
         say_json({"ok": True, **_remarks(read), **to_builtins(added), **stored})

@@ -144,7 +144,7 @@ def edit(words: tuple[str, ...], file: Any, as_json: bool) -> None:
             raise NotUnderstood("The text is as it was, so nothing was stored.")
     save = partial(shelf.save_markdown, text, old.key if old else None, old.version if old else "")
     with keeping_refused_text("" if file else text, "give it to --from"):
-        table = deciding(save, None, as_json, otherwise="both")
+        table = deciding(save, None, as_json)
     from rfyd.importing.corrections import warnings_about
 
     warnings = warnings_about(table, shelf)

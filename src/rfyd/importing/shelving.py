@@ -44,13 +44,12 @@ class _Batch(NamedTuple):
     earlier: list[Table | None]  # for each of `tables`
     gone: list[Table]  # stored from the same file, which no longer has them
     collection: str = ""  # where the same file is already
-    same_path: bool = False
 
     def changes(self) -> list[tuple[Table, Table | None]]:
-        """Each stored table that would change or go, with what takes its place. Empty if the player need not say."""
+        """Each stored table that would change or go, with what takes its place."""
         pairs = zip(self.earlier, self.tables, strict=True)
         changed: list[tuple[Table, Table | None]] = [(old, new) for old, new in pairs if old and not _same(old, new)]
-        return [] if self.same_path else changed + [(old, None) for old in self.gone]
+        return changed + [(old, None) for old in self.gone]
 
 
 def shelve(
@@ -58,8 +57,8 @@ def shelve(
 ) -> Added:
     """Store all of the tables, or none.
 
-    A file that is imported again from its path updates its tables. Any other likeness needs the player's word, as
-    `existing`. Tables that were `passed_over` are in their file still, so their earlier imports stay.
+    To change or remove a stored table needs the player's word, as `existing`, even if it came from the same path.
+    Tables that were `passed_over` are in their file still, so their earlier imports stay.
     """
     with opened(shelf.path, write=True) as file:
         batches = _Matcher(file, passed_over).batches(tables)
@@ -97,10 +96,12 @@ class _Matcher:
     def __init__(self, file: ShelfFile, passed_over: Iterable[Table]) -> None:
         self.file, self.origins = file, file.origins()
         self.passed_over = {(table.origin, fold(table.name)) for table in passed_over}
-        self.by_path = {origin: collection for collection, origin in self.origins if Path(origin).is_absolute()}
+        self.by_path: dict[str, list[str]] = defaultdict(list)  # several, where the player has kept both
         self.namesakes: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for collection, origin in self.origins:
             self.namesakes[fold(Path(origin).stem or collection)].append((collection, origin))
+            if Path(origin).is_absolute():
+                self.by_path[origin].append(collection)
         self.matched: set[tuple[str, str]] = set()
 
     def batches(self, tables: Iterable[Table]) -> list[_Batch]:
@@ -108,14 +109,14 @@ class _Matcher:
         for table in tables:
             collection = table.collection or "My tables"
             files[table.origin, collection].append(replace(table, collection=collection))
-        self.matched = {(self.by_path[origin], origin) for origin, _ in files if origin in self.by_path}
+        self.matched = {(collection, origin) for origin, _ in files for collection in self.by_path.get(origin, ())}
         batches = []
         for (origin, collection), group in files.items():
             batches += [self.of_file(origin, group)] if origin else self.of_pasted(collection, group)
         return batches
 
     def of_file(self, origin: str, tables: list[Table]) -> _Batch:
-        collection, other, old = self.earlier(origin, tables)
+        collection, _, old = self.earlier(origin, tables)
         earlier = _paired(old, tables)
         staying = {table.id for table in earlier if table}
         gone = [
@@ -124,13 +125,12 @@ class _Matcher:
             if table.origin and not table.edited and table.id not in staying
             if not any((origin, fold(name)) in self.passed_over for name in (table.name, *table.former_names))
         ]
-        moved = Path(origin).is_absolute() and Path(other).is_absolute() and not gone
-        return _Batch(tables, earlier, gone, collection, same_path=origin in self.by_path or moved)
+        return _Batch(tables, earlier, gone, collection)
 
     def earlier(self, origin: str, tables: list[Table]) -> tuple[str, str, list[Table]]:
         """This file's collection, origin and tables on the shelf. A moved or uploaded one is known by its rows."""
-        if collection := self.by_path.get(origin):
-            return collection, origin, self.file.imported(collection, origin)
+        if versions := [(each, origin, self.file.imported(each, origin)) for each in self.by_path.get(origin, ())]:
+            return min(versions, key=lambda version: _distance(version[2], tables))
         best: tuple[str, str, list[Table]] = ("", "", [])
         for collection, other in sorted(self.namesakes[fold(Path(origin).stem)], key=lambda each: each[1] != origin):
             old = [] if (collection, other) in self.matched else self.file.imported(collection, other)
@@ -240,6 +240,12 @@ def _paired(old: list[Table], new: list[Table]) -> list[Table | None]:
 
 def _same(old: Table, new: Table) -> bool:
     return (old.die, old.rows) == (new.die, new.rows)
+
+
+def _distance(stored: Sequence[Table], new: Sequence[Table]) -> int:
+    """How many rows are in only one of the two."""
+    before, after = ({(table.die, repr(row)) for table in tables for row in table.rows} for tables in (stored, new))
+    return len(before ^ after)
 
 
 def _alike(stored: Sequence[Table], new: Sequence[Table]) -> bool:
