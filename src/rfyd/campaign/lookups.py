@@ -45,7 +45,7 @@ def passages_mentioning(view: View, page: Page, before: int = NEWEST) -> Iterato
     found = (search.entry_numbers(view.log, [term], before) for term in _terms(page))
     for number, _ in groupby(merge(*found, reverse=True)):
         entry = view.journal.entry(number)
-        if _is_among(page, mentioned_in(entry, names)):
+        if any(card.prose and names.is_mentioned(page.id, card.prose, number) for card in shown(entry)):
             yield entry
 
 
@@ -54,7 +54,7 @@ def pages_mentioning(view: View, page: Page) -> Iterator[Page]:
     names = view.notebook.names()
     numbers = sorted({number for term in _terms(page) for number in search.page_numbers(view.log, [term])})
     others = (other for other in map(view.notebook.at, numbers) if other.id != page.id)
-    return (other for other in others if any(_is_among(page, each.pages) for each in names.mentions(other.notes)))
+    return (other for other in others if names.is_mentioned(page.id, other.notes))
 
 
 def scenes_at(view: View, place: Page) -> list[int]:

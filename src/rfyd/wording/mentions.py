@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from rfyd.engine.notebook import AnyKind, Page
@@ -15,7 +16,8 @@ TEXTS_REMEMBERED, LONGEST_REMEMBERED = 1_000, 5_000
 
 # These scripts put no space after a name, so each of their characters counts as a word.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[\u0300-\u036f])+")
+_WORD = re.compile(rf"([{_UNSPACED}]|(?:[^\W_{_UNSPACED}]++|[\u0300-\u036f])++)")
+_ASCII_WORD = re.compile("([A-Za-z0-9]+)")  # the same words in such a text, found sooner
 # A link; or else code, an address or a picture, which hold no mentions.
 _MARKED = re.compile(
     r"\[\[([^\[\]|\n]{1,200})(?:\|([^\[\]\n]{0,1000}))?\]\]|`[^`\n]+`|\b(?:https?://|mailto:|picture:)[^\s)]+"
@@ -77,13 +79,18 @@ class Names:
 
     def pages(self, name: str, entry: int = NOW) -> tuple[Target, ...]:
         """Who bore this name when the entry was written; or else who bears it now; or else who bore it last."""
+        return self._bearers(self._claims.get(core(name), []), entry)
+
+    @staticmethod
+    def _bearers(claims: list[Claim], entry: int) -> tuple[Target, ...]:
+        if len(claims) == 1:
+            return (claims[0].page,)
 
         def rank(claim: Claim) -> tuple[int, int]:
             if claim.until is None:
                 return 1, claim.is_alias
             return (0, claim.until) if claim.until > entry else (2, -claim.until)
 
-        claims = self._claims.get(core(name), ())
         best = min(map(rank, claims), default=None)
         return tuple(dict.fromkeys(claim.page for claim in claims if rank(claim) == best))
 
@@ -91,9 +98,13 @@ class Names:
         """In order, and never overlapping. Of “Captain Vane” and “Vane”, the longer name wins."""
         return iter(self._remembered(text, entry)) if len(text) <= LONGEST_REMEMBERED else self._find(text, entry)
 
+    def is_mentioned(self, page_id: str, text: str, entry: int = NOW) -> bool:
+        """It stops at the first mention. It remembers nothing, so reading a whole journal pushes nothing out."""
+        return any(page.id == page_id for mention in self._find(text, entry) for page in mention.pages)
+
     def _find(self, text: str, entry: int) -> Iterator[Mention]:
         done = 0
-        for marked in _MARKED.finditer(text):
+        for marked in _MARKED.finditer(text) if "[[" in text or "`" in text or ":" in text else ():
             yield from self._unmarked(text, done, marked.start(), entry)
             done = marked.end()
             if name := (marked[1] or "").strip():
@@ -102,14 +113,22 @@ class Names:
         yield from self._unmarked(text, done, len(text), entry)
 
     def _unmarked(self, text: str, start: int, end: int, entry: int) -> Iterator[Mention]:
-        words, taken = list(_WORD.finditer(text, start, end)) if self._lengths else [], start
-        for at, word in enumerate(words):
-            lengths = self._lengths.get(word[0].lower() if word[0].isascii() else fold(word[0]))
-            if not lengths or word.start() < taken:
+        if not self._lengths:
+            return
+        is_ascii, taken = text.isascii(), start
+        parts = (_ASCII_WORD if is_ascii else _WORD).split(text[start:end])  # every second one is a word
+        edges = list(accumulate(map(len, parts), initial=start))
+        starts, ends = edges[1:-1:2], edges[2::2]
+        for at, lengths in enumerate(map(self._lengths.get, map(str.lower if is_ascii else _fold_word, parts[1::2]))):
+            if not lengths or starts[at] < taken:
                 continue
-            for length in (each for each in lengths if at + each <= len(words)):
-                written = text[word.start() : words[at + length - 1].end()]
-                if fold(written) in self._claims:
-                    taken = word.start() + len(written)
-                    yield Mention(word.start(), taken, written, written, self.pages(written, entry), explicit=False)
+            for length in (each for each in lengths if at + each <= len(ends)):
+                written = text[starts[at] : ends[at + length - 1]]
+                if claims := self._claims.get(fold(written)):
+                    taken = starts[at] + len(written)
+                    yield Mention(starts[at], taken, written, written, self._bearers(claims, entry), explicit=False)
                     break
+
+
+def _fold_word(word: str) -> str:
+    return word.lower() if word.isascii() else fold(word)

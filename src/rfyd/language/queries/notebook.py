@@ -6,7 +6,7 @@ from rfyd.campaign import lookups
 from rfyd.campaign.ledger import Ledger, Reply
 from rfyd.campaign.previously import gist_of
 from rfyd.campaign.view import View
-from rfyd.engine import WORD, Entry
+from rfyd.engine import WORD
 from rfyd.engine.notebook import HEADINGS, PAGE_KINDS, Page, PageKind, PageTitle
 from rfyd.language.queries.base import Query, text_reply
 from rfyd.names import listing, plural, shorten
@@ -24,7 +24,7 @@ def _ways(place: Page, places: dict[str, str]) -> str:
     return "; ".join(places[id] + f" ({text})" * bool(text) for id, text in place.paths.items() if id in places)
 
 
-def _described(view: View, page: Page, passages: list[Entry]) -> list[str]:
+def _described(view: View, page: Page, passages: list[int]) -> list[str]:
     notebook = view.notebook
     outer, places = notebook.get(page.inside), {title.id: title.name for title in notebook.titles("place")}
     facts = {
@@ -38,7 +38,8 @@ def _described(view: View, page: Page, passages: list[Entry]) -> list[str]:
         "Scenes here": listing(map(str, lookups.scenes_at(view, page))) if page.kind == "place" else "",
         "Pages that mention it": listing(other.name for other in lookups.pages_mentioning(view, page)),
     }
-    quoted = [f"  [{entry.number}] {shorten(gist_of(entry), 160)}" for entry in passages[-MENTIONS_QUOTED:]]
+    latest = map(view.journal.entry, passages[-MENTIONS_QUOTED:])
+    quoted = [f"  [{entry.number}] {shorten(gist_of(entry), 160)}" for entry in latest]
     last = f", last in these {MENTIONS_QUOTED}" * (len(passages) > MENTIONS_QUOTED)
     mentioned = [f"Mentioned in {plural(len(passages), 'passage')}{last}:", *quoted] if passages else []
     return [f"{_marked(page)}: {page.kind}", *sheet.labelled(facts), *mentioned]
@@ -55,10 +56,10 @@ class Look(Query, frozen=True, tag="look", chapter="The notebook"):
     def answer(self, ledger: Ledger) -> Reply:
         with ledger.view() as view:
             page = view.notebook.find(self.name)
-            passages = list(lookups.passages_mentioning(view, page))[::-1]
+            passages = [entry.number for entry in lookups.passages_mentioning(view, page)][::-1]
             lines = _described(view, page, passages)
         keys = {key: getattr(page, key) for key in ("name", "kind", "notes", "aliases", "status")}
-        return text_reply(lines) | {"page": keys | {"mentions": [entry.number for entry in passages]}}
+        return text_reply(lines) | {"page": keys | {"mentions": passages}}
 
 
 class Pages(Query, frozen=True, tag="pages", chapter="The notebook"):
