@@ -76,6 +76,15 @@ class PocketScreen(Screen):
             self.tap(button, within)
         return Path(download.value.path())
 
+    def exports(self, label):
+        """The text of the file that this button of the Export dialog puts on the disk."""
+        self.opens("Menu", "")
+        self.opens("Export", "Take it with you", self.dialog)
+        file = self.saves(label, self.dialog)
+        self.tap("Close", self.dialog)
+        expect(self.dialog).to_be_hidden()
+        return file.read_text(encoding="utf-8")
+
 
 def phone(browser, url):
     return PocketScreen(browser.new_context(reduced_motion="reduce", **PHONE), url)

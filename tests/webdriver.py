@@ -7,6 +7,7 @@ import socket
 import subprocess
 import time
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import httpx
@@ -19,8 +20,8 @@ _NEEDS = {
 
 
 class Session:
-    def __init__(self, client, capabilities):
-        self._client, self._path = client, ""
+    def __init__(self, client, capabilities, downloads):
+        self._client, self._path, self._downloads = client, "", downloads
         started = self.call("POST", "", capabilities={"alwaysMatch": capabilities})
         self._path = f"/{started['sessionId']}"
         self.version = started["capabilities"]["browserVersion"]
@@ -52,6 +53,28 @@ class Session:
             time.sleep(0.3)
         raise AssertionError(f"Never true: {body} {arguments} ({last}); {self.run('return document.body.innerText')}")
 
+    def downloaded(self, pattern):
+        """The bytes of the file of such a name, once the browser has written all of it. The file is then removed."""
+        deadline = time.monotonic() + PATIENCE
+        while time.monotonic() < deadline:
+            for file in self._downloads.glob(pattern):
+                if file.stat().st_size:  # an empty one holds the name until the whole file takes its place
+                    content = file.read_bytes()
+                    file.unlink()
+                    return content
+            time.sleep(0.3)
+        raise AssertionError(f"No {pattern} reached the disk, which has {list(self._downloads.iterdir())}")
+
+
+@contextmanager
+def _home_with_downloads():
+    with TemporaryDirectory(ignore_cleanup_errors=True) as name:
+        home = Path(name)
+        (home / "Downloads").mkdir()
+        (home / ".config").mkdir()
+        (home / ".config" / "user-dirs.dirs").write_text('XDG_DOWNLOAD_DIR="$HOME/Downloads"\n')
+        yield home
+
 
 @contextmanager
 def browser(name):
@@ -67,11 +90,11 @@ def browser(name):
     else:
         command, capabilities = ["xvfb-run", "-a", "WebKitWebDriver", f"--port={port}"], {}
     with (
-        TemporaryDirectory(ignore_cleanup_errors=True) as home,
+        _home_with_downloads() as home,
         httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=PATIENCE + 10) as client,
         subprocess.Popen(
             command,
-            env=os.environ | {"HOME": home, "no_proxy": "127.0.0.1"},
+            env=os.environ | {"HOME": str(home), "XDG_CONFIG_HOME": str(home / ".config"), "no_proxy": "127.0.0.1"},
             stdout=subprocess.DEVNULL,
             start_new_session=True,
         ) as driver,
@@ -82,7 +105,7 @@ def browser(name):
                     if client.get("/status").is_success:
                         break
                 time.sleep(0.2)
-            session = Session(client, capabilities)
+            session = Session(client, capabilities, home / "Downloads")
             yield session
             session.call("DELETE", "")
         finally:

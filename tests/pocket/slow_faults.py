@@ -16,7 +16,7 @@ def start_playing(screen):
 
 
 def lines_of(screen):
-    return re.findall(r"Line \w+", screen.get(f"{screen.route}/export?format=markdown"))
+    return re.findall(r"Line \w+", screen.exports("Markdown"))
 
 
 def test_two_tabs_that_play_at_once_lose_nothing_and_a_frozen_one_holds_up_nobody(screen):

@@ -1,10 +1,14 @@
 """Firefox and WebKit: `pytest tests/pocket/slow_other_browsers.py`. tests/webdriver.py names what must be on PATH."""
 
 import base64
+import zipfile
+from io import BytesIO
 
 import pytest
 import webdriver
 from workbooks import workbook
+
+from rfyd import Campaign
 
 APP = "const app = document.querySelector('iframe').contentDocument, $ = selector => app.querySelector(selector);"
 LOADED = "if (!$('html:not([data-loading]) main')) return false;"
@@ -21,7 +25,7 @@ def play(session, line, result):
 
 
 @pytest.mark.parametrize("name", ["firefox", "webkit"])
-def test_it_installs_and_then_plays_imports_and_exports_with_the_site_gone(name, host):
+def test_it_installs_and_then_plays_imports_and_exports_with_the_site_gone(name, host, tmp_path):
     with webdriver.browser(name) as session:
         print(name, session.version)
         session.goto(host.url)
@@ -49,10 +53,37 @@ def test_it_installs_and_then_plays_imports_and_exports_with_the_site_gone(name,
         session.run("location.hash = args[0]", route)
         play(session, "/table Tides dice=1", "Neap")
 
-        story = session.run("return (await fetch(`~app${location.hash.slice(1)}/export?format=markdown`)).text()")
-        assert [story.count(line) for line in ("The first line.", "The second line.")] == [1, 1]
-
         session.run(f"{APP} $('[data-dialog=menu]').click()")
         session.wait_for(f"{APP} return $('#dialog').open")
         session.run("history.back()")
         session.wait_for(f"{APP} return !$('#dialog').open")
+
+        export_and_save(session, tmp_path)
+
+
+def export_and_save(session, tmp_path):
+    session.run(f"{APP} $('[data-dialog=menu]').click()")
+    tap(session, "Export")
+    tap(session, "Markdown")
+    story = session.downloaded("*.md").decode()
+    assert [story.count(line) for line in ("The first line.", "The second line.")] == [1, 1]
+    tap(session, "A blank sheet")
+    assert b"</html>" in session.downloaded("*.html")
+
+    session.run("location.hash = '/'")
+    session.wait_for(f"{APP} return Boolean($('a.cover'))")
+    tap(session, "Save to a file")
+    (saved := tmp_path / "Saved.json").write_bytes(session.downloaded("*.json"))
+    assert "The second line." in Campaign.restore(saved).export()
+    cover = f"{APP} return $('.last-save').textContent.includes(args[0])"
+    assert session.run(cover, "Never saved to a file")
+    tap(session, "I have it")
+    session.wait_for(cover, "Saved to a file on")
+
+    tap(session, "Back up the library")
+    assert any(name.endswith(".rfyd") for name in zipfile.ZipFile(BytesIO(session.downloaded("*.zip"))).namelist())
+    tap(session, "I have it")
+
+    session.run("location.hash = '/odds'")
+    tap(session, "Save the page")
+    assert b"report-imprint" in session.downloaded("rfyd balance report.html")

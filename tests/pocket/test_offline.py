@@ -87,7 +87,7 @@ def play_both_games(screen, desk):
         entry = copy.play(line)["entry"]
         screen.write(line)
         screen.page.locator(f"#history[data-revision='{entry}']").wait_for()
-    story = screen.get(f"{screen.route}/export?format=lonelog")
+    story = screen.exports("Lonelog")
     assert story.partition("The lighthouse")[2] == copy.export("lonelog").partition("The lighthouse")[2]
     expect(screen.page.locator("#board")).to_contain_text("Put out the lamp")
     screen.write("/undo")
@@ -182,6 +182,7 @@ def exchange_play_with_the_desk(screen, desk, tmp_path):
     desk.play("Written at the desk.")
     screen.page.get_by_role("link", name="Library").click()
     assert desk.merge(screen.saves("Save to a file"))["result"] == "joined"
+    screen.tap("I have it")
     expect(screen.page.locator(".last-save")).to_have_text(re.compile(r"Saved to a file on \d+ \w+ \d+\s+Save to"))
 
     assert "data:image/" in desk.export("html")
@@ -192,7 +193,7 @@ def exchange_play_with_the_desk(screen, desk, tmp_path):
     expect(screen.page.locator(".last-save")).to_contain_text("and played since")
     screen.page.locator("a.cover").click()
     screen.reads("Written at the desk again.")
-    on_the_phone = screen.get(f"{screen.route}/export?format=markdown")
+    on_the_phone = screen.exports("Markdown")
     for story in (on_the_phone, desk.export()):
         assert [story.count(line) for line in ("No room for this.", "at the desk.", "at the desk again.")] == [1, 1, 1]
 

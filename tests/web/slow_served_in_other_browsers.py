@@ -51,6 +51,7 @@ def session(request):
 
 @pytest.fixture
 def player(session, server, tale, tmp_path):
+    session.goto(server.start)
     session.goto(f"{server.url}/campaigns/Tale")
     yield (made := Player(session, tmp_path))
     made.photograph("end")
@@ -100,3 +101,11 @@ def test_a_quick_start_makes_a_hero_and_the_other_pages_open(player, server):
     for path, words in (("/tables", "Weather"), ("/rules", "conflict"), ("/lab", "%")):
         player.session.goto(server.url + path)
         player.reads(words, "html:not([data-loading]) main")
+
+
+def test_an_export_reaches_the_disk(player, tale):
+    tale.play("The stair winds up.")
+    player.click("", "[data-dialog=menu]")
+    player.click("Export")
+    player.click("Markdown", "button")
+    assert "The stair winds up." in player.session.downloaded("Tale.md").decode()

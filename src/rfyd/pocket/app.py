@@ -12,7 +12,7 @@ from rfyd.bestiary import store as bestiary_file
 from rfyd.campaign import schema
 from rfyd.campaign.library import Library
 from rfyd.errors import Refusal
-from rfyd.pocket.saves import Saves
+from rfyd.pocket.saves import Saves, revisions_of
 from rfyd.tables import shelf_file
 from rfyd.web import rendering
 from rfyd.web.app import create_app
@@ -51,12 +51,11 @@ class Browser(Platform):
         return Markup(_templates.get_template(f"slots/{name}.html").render(context))
 
     def note_save(self, request: WebRequest) -> dict[str, Any]:
-        self._saves.note([request.ledger])
+        self._saves.note(request.read(dict[str, int]))
         return {"ok": True}
 
-    def note_library_save(self, _: WebRequest) -> dict[str, Any]:
-        self._saves.note(self._library.ledgers())
-        return {"ok": True}
+    def library_revisions(self, _: WebRequest) -> dict[str, Any]:
+        return revisions_of(self._library.ledgers())
 
 
 def create_pocket_app(home: str) -> Starlette:
@@ -64,8 +63,10 @@ def create_pocket_app(home: str) -> Starlette:
     app = create_app(ServerState(Library(Path(home)), platform=browser))
     app.router.routes += [
         route("GET", "/library/storage", lambda _: HTMLResponse(_templates.get_template("storage.html").render())),
+        route("GET", "/campaigns/{name}/revisions", lambda request: revisions_of([request.ledger])),
+        route("GET", "/library/revisions", browser.library_revisions),
         route("POST", "/campaigns/{name}/saved", browser.note_save),
-        route("POST", "/library/saved", browser.note_library_save),
+        route("POST", "/library/saved", browser.note_save),
     ]
     return app
 

@@ -32,9 +32,16 @@ class Saves:
             save = self._all().get(view.log.campaign_id())
             return save, save is None or save.revision != view.revision
 
-    def note(self, ledgers: list[Ledger]) -> None:
-        saves = self._all()
-        for ledger in ledgers:
-            with suppress(Refusal), ledger.view() as view:  # a damaged one was not saved
-                saves[view.log.campaign_id()] = Save(now(), view.revision)
+    def note(self, revisions: dict[str, int]) -> None:
+        """The player is known to have a file of these campaigns, as `revisions_of` gave them when it was made."""
+        saves = self._all() | {campaign: Save(now(), revision) for campaign, revision in revisions.items()}
         write_whole(self._path, msgspec.json.encode(saves))
+
+
+def revisions_of(ledgers: list[Ledger]) -> dict[str, int]:
+    """By the campaign's id."""
+    revisions = {}
+    for ledger in ledgers:
+        with suppress(Refusal), ledger.view() as view:  # a damaged one is in no file
+            revisions[view.log.campaign_id()] = view.revision
+    return revisions

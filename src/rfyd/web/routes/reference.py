@@ -4,6 +4,7 @@ import re
 from functools import cache
 from importlib.resources import files
 from itertools import count
+from urllib.parse import quote
 
 from markdown_it import MarkdownIt
 from markupsafe import Markup
@@ -45,7 +46,7 @@ def odds_page(request: WebRequest) -> Response:
 
 
 def odds_file(request: WebRequest) -> Response:
-    saved = {"Content-Disposition": 'attachment; filename="rfyd balance report.html"'}
+    saved = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote('rfyd balance report.html')}"}
     return Response(report.render(_house_rules(request)), media_type="text/html", headers=saved)
 
 

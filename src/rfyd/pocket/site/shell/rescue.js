@@ -8,8 +8,11 @@ import { fetchUpdate, switchTo } from "./updates.js";
 const CAMPAIGN = /^campaigns\/([^./][^/]*\.rfyd)$/;
 
 async function save(database, file, name) {
+  const blob = await database.readWhole(file);
+  // An app on an iPhone's home screen may be unable to download. If its share sheet refuses, try all the same.
+  if (navigator.standalone && (await navigator.share({ files: [new File([blob], name)] }).then(() => true, (error) => error.name === "AbortError"))) return;
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(await database.readWhole(file));
+  link.href = URL.createObjectURL(blob);
   link.download = name;
   link.click();
 }
