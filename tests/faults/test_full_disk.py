@@ -48,7 +48,7 @@ def player(command):
 
 def test_a_file_that_cannot_grow_keeps_exactly_what_was_acknowledged():
     ledger = campaign()
-    replies = played("Tale", *LINES, preexec_fn=largest_file(90_000))
+    replies = played("Tale", *LINES, preexec_fn=largest_file(ledger.path.stat().st_size + 20_000))
     saved = [line for line, reply in zip(LINES, replies, strict=True) if reply["ok"]]
     assert 0 < len(saved) < len(LINES)
     assert all("the disk is full" in reply["error"] for reply in replies if not reply["ok"])

@@ -134,6 +134,7 @@ class Store:
             self._check_size(source)
             with _new_file(target) as copy:
                 try:
+                    copy.execute("PRAGMA journal_mode = OFF")  # or the journal would hold every picture in memory
                     source.backup(copy)
                     if _has_pictures_beside(source):
                         Pictures(copy).take_in(Pictures(source))
@@ -145,7 +146,6 @@ class Store:
                     if own_id:
                         Log(copy).set_meta({"id": new_id()})
                     if pictures_beside and version == schema.FORMAT and Pictures(copy).hashes():
-                        copy.execute("PRAGMA journal_mode = OFF")  # or the journal would hold every picture in memory
                         Pictures(copy).move_out(target.parent)
                 except sqlite3.Error as error:
                     if errors.is_damage(error):
