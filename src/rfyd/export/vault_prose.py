@@ -14,7 +14,7 @@ from rfyd.wording.mentions import Mention, Names
 _UNFIT_IN_LABEL = re.compile(r"[\[\]|<>\\`*~$]|%%+")
 _TO_FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
 _TABLE_RULE = re.compile(r"[|: \t]*(-)[-|: \t]*")
-_SIGN = re.compile(r"[\[\]\\`!(]")
+_SIGN = re.compile(r"[\[\]\\`!(|]")
 
 
 def wiki_link(title: str, label: str, bar: str = "|") -> str:
@@ -81,6 +81,8 @@ def _escapes(words: Words, source: str, links: list[Edit]) -> Iterator[Edit]:
     replaced = {place for link in links for place in range(link.start, link.end)}
     for found in _SIGN.finditer(words.text):
         sign, start, end = found[0], words.places[found.start()], words.places[found.end()]
+        if sign == "|" and start not in replaced and words.block.startswith("h"):  # or its underline may make a table
+            yield Edit(start, end, "&#124;")
         if start in replaced or source[start:end] != sign:  # it may be escaped already
             continue
         if (
