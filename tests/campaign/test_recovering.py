@@ -2,12 +2,10 @@
 
 import json
 import shutil
-import subprocess
-import sys
 import zipfile
 
 import pytest
-from campaign_files import campaign, contents, fill, sql, story
+from campaign_files import campaign, contents, crashed, fill, sql, story
 from program import ROOT, rfyd, rfyd_json
 
 from rfyd import Campaign, StorageError
@@ -17,19 +15,6 @@ from rfyd.campaign.library import Library, file_name
 from rfyd.campaign.stray_copies import strays
 from rfyd.play import play
 from rfyd.tables.shelf import Shelf
-
-DIES_IN_MID_WRITE = """
-import os, sqlite3, sys
-file = sqlite3.connect(sys.argv[1], isolation_level=None)
-file.executescript("PRAGMA cache_size = 1; BEGIN; UPDATE log SET said = 'torn'; UPDATE moves SET scene = 9")
-file.executemany("INSERT INTO meta VALUES (?, ?)", [(str(key), "x" * 3000) for key in range(200)])
-os._exit(0)
-"""
-
-
-def crashed(path):
-    subprocess.run([sys.executable, "-c", DIES_IN_MID_WRITE, path], check=True)
-    assert path.with_name(f"{path.name}-journal").stat().st_size
 
 
 def test_a_crashs_journal_is_played_into_its_own_file_and_never_into_a_copy_that_took_its_place(tmp_path):

@@ -106,6 +106,15 @@ def test_a_spoiled_picture_is_refused_and_a_salvage_keeps_the_others(played, tmp
         assert held(Campaign(salvage(tmp_path / "file", Library()).ledger)) == {left}
 
 
+def test_a_salvage_counts_the_pictures_that_a_backup_has_lost(played):
+    campaign = played("One.")
+    lost, kept = with_pictures(campaign, 2, 3_000)
+    backup = campaign.backup()
+    backup.with_name(f"{sha256(lost).hexdigest()}.picture").unlink()
+    saved = salvage(backup, Library())
+    assert held(Campaign(saved.ledger)) == {kept} and "It lacks 1 picture." in saved.line
+
+
 texts = st.text('data":\\ \n/é', max_size=12) | st.sampled_from(["data", '"data', '"data":"'])
 
 
