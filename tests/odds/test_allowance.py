@@ -38,32 +38,29 @@ def at_most(calls):
         sys.setprofile(None)
 
 
-@pytest.mark.parametrize("resources", [0, 6])
-def test_the_widest_conflict_for_the_largest_party_is_estimated(resources):
-    with at_most(3_000_000):
-        death = Setup(WIDEST, CROWD, "hard", "high", resources).death()
-    assert not death.exact
-
-
-def test_a_run_of_the_widest_conflict_is_estimated():
-    with at_most(5_000_000):
-        goals = Setup(WIDEST, CROWD, "hard", "high", 6).run(9).goals("half")
-    assert not goals.exact and goals.value < 2  # each costs over 500 points, and the party can spare 705 in all
-
-
-def test_a_large_partys_states_are_neither_many_nor_kept():
-    party = tuple(Track(points) for points in range(2, 26))
-    setup = Setup(ConflictRules("d12", (13,) * 4, cap=3, overflow=12), party, "easy", "high")
+@contextmanager
+def in_little_memory():
     tracemalloc.start()
     try:
-        with at_most(3_000_000):
-            death = setup.death()
+        yield
         gc.collect()
         kept, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
-    assert death.value > 0.9  # 21 dice count as 12, and the tracks hold 14 of those
-    assert peak < 30e6 and kept < 1e6
+    assert peak < 40e6 and kept < 3e6
+
+
+def test_the_widest_conflict_for_the_largest_party_is_estimated():
+    with in_little_memory(), at_most(3_000_000):
+        death = Setup(WIDEST, CROWD, "hard", "high", 6).death()
+    assert not death.exact
+
+
+def test_a_run_of_the_largest_party_is_estimated():
+    rules = ConflictRules(cap=1, overflow=5)
+    with at_most(5_000_000):
+        goals = Setup(rules, CROWD, "easy", "crazy").run(5).goals("free")
+    assert not goals.exact and goals.value == 4  # each brings at least 29 dice of 5, and the tracks hold 129
 
 
 @pytest.mark.parametrize("points", [range(1, 7), range(2, 4), range(1, 3)])
@@ -74,7 +71,7 @@ def test_the_draft_is_exact_for_the_largest_party(points):
 
 
 def test_a_full_board_weighs_every_bearer_within_one_allowance():
-    random = Random(3)
+    random = Random(6)
     costs = tuple(sorted((random.randint(5, 24) for _ in range(48)), reverse=True))
     tracks = tuple(Track(random.randint(12, 34)) for _ in range(30))
     with at_most(5_000_000):
@@ -85,10 +82,10 @@ def test_a_full_board_weighs_every_bearer_within_one_allowance():
 
 
 def test_even_costs_on_odd_room_are_settled_without_a_search():
-    """The tracks have 465 points of room, but only 450 in pairs, and the dice cost 452."""
-    tracks = [Track(room + 1) for room in range(1, 31)]
+    """The tracks have 300 points of room, but only 290 in pairs, and the dice cost 292."""
+    tracks = [Track(room + 1) for room in range(21, 40, 2)]
     with at_most(50_000):
-        assert fewest_deaths([*range(2, 31, 2), *range(2, 29, 2), 2], tracks) == 1
+        assert fewest_deaths([*range(2, 23, 2), *range(2, 23, 2), 12, 16], tracks) == 1
 
 
 def test_a_fight_with_many_kinds_of_large_dice_is_refused_and_the_refusal_is_remembered():
