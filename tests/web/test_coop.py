@@ -200,10 +200,12 @@ def test_two_browsers_play_together(lan, invitation, new_screen, tale):
     expect(host.page.locator("#question")).to_contain_text("The door splinters.")
     host.tap("Keep only mine")
     noor.reads("The door holds.")
-    noor.tap("Undo")
-    expect(noor.page.locator("#question")).to_contain_text("Undo it?")
-    noor.tap("Yes")
-    host.reads("The door splinters.")
+    host.tap("Undo")
+    noor.reads("The door splinters.")
+    host.tap("Undo")
+    expect(host.page.locator("#question")).to_contain_text("Undo it?")
+    host.tap("Yes")
+    expect(noor.journal).not_to_contain_text("The door splinters.")
 
     # Helping gives advantage, and a conflict goes in turns.
     noor.panel("party")

@@ -46,6 +46,11 @@ class Player(NamedTuple):
     def is_host(self) -> bool:
         return self.campaign is None
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The host played with no name before giving one, and still does in a terminal."""
+        return (self.name, "") if self.is_host else (self.name,)
+
 
 ANYONE = Player("", "")  # a guest with no name and no campaign
 

@@ -14,7 +14,6 @@ from rfyd.language.values import build
 from rfyd.language.verb_lookup import find_verb
 from rfyd.names import fold
 from rfyd.play import play
-from rfyd.web.player_names import names_of
 from rfyd.web.request import WebRequest, as_json, route
 
 MOST_COMPLETIONS = 12
@@ -57,7 +56,7 @@ def _answer(request: WebRequest, sent: SentLine | SentForm) -> Response:
                 author=player.name,
                 request=request_id,
                 guest=not player.is_host,
-                also_called=names_of(player),
+                also_called=player.names,
                 asks=asks,
             )
         )

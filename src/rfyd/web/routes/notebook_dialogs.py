@@ -15,7 +15,6 @@ from rfyd.engine.notebook import DRAWN_MAP, EVERY_KIND, Page, PageTitle
 from rfyd.engine.state import Thread
 from rfyd.errors import NotAllowed
 from rfyd.names import unknown
-from rfyd.web.player_names import names_of
 from rfyd.web.request import WebRequest
 from rfyd.web.views.excerpts import around_terms, entry_words, plain_words
 from rfyd.web.views.map_layout import lay_out
@@ -125,9 +124,9 @@ NOTEBOOK_DIALOGS: dict[str, Callable[[WebRequest, View], dict[str, object]]] = {
     "found": _found,
     "scenes": lambda request, view: {"scenes": list(scene_summaries(view))[::-1], "recap": recap(view.state)},
     "previously": lambda request, view: {
-        "previously": previously(view, *names_of(request.player)),
+        "previously": previously(view, *request.player.names),
         "recap": recap(view.state),
     },
-    "remind": lambda request, view: {"reminder": view.journal.note_to_self(*names_of(request.player))},
+    "remind": lambda request, view: {"reminder": view.journal.note_to_self(*request.player.names)},
     **dict.fromkeys(("notebook", "search", "picture"), lambda request, view: {}),
 }

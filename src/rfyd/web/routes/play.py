@@ -14,7 +14,6 @@ from rfyd.rules.awaiting import awaiting
 from rfyd.rules.sequels import ending_of
 from rfyd.rules.threads import full_clocks
 from rfyd.web.fragment_hashes import FragmentHashes
-from rfyd.web.player_names import names_of
 from rfyd.web.request import ANYONE, WebRequest, identify, route
 from rfyd.web.views import journal, odds
 from rfyd.web.views.at_hand import at_hand
@@ -43,7 +42,7 @@ def _notebook(request: WebRequest, view: View, recent: list[Entry]) -> dict[str,
         "party_pages": characters,
         "drawn": drawn_map(view) if wanted == "map" else None,
         "opened": open_page(view, wanted.split(",")[:MOST_NAMESAKES], request.number("before")) if wanted else None,
-        "previously": None if request.is_refresh else previously(view, *names_of(request.player)),
+        "previously": None if request.is_refresh else previously(view, *request.player.names),
     }
 
 
