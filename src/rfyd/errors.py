@@ -101,12 +101,12 @@ class WouldReplace(NeedsWord):
 
 
 class ChangedMeanwhile(WouldReplace):
-    """Someone changed the text unseen. Replacing it names that change in `seen=`, so a still later one asks again."""
+    """Someone changed the text unseen. Replacing it takes a new `seen=`, so a still later change asks again."""
 
-    def __init__(self, versions: str, change: int) -> None:
+    def __init__(self, versions: str, seen: str) -> None:
         super().__init__(versions, {"both": "Keep both", "replace": "Keep only mine"})
-        self.key, self.value = "seen", str(change)
-        self.args = (f"{versions}\n\nAdd existing=both to keep both, or seen={change} to keep only yours.",)
+        self.key, self.value = "seen", seen
+        self.args = (f"{versions}\n\nAdd existing=both to keep both, or seen={seen} to keep only yours.",)
 
     def option_for(self, choice: str) -> tuple[str, str]:
         return ("existing", choice) if choice == "both" else (self.key, self.value)

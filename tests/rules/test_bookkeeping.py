@@ -62,11 +62,6 @@ def test_notes_on_an_npc_are_replaced_or_added_to(books):
     assert books.state["cast"] == []
 
 
-def test_notes_that_someone_changed_meanwhile_are_not_overwritten(books):
-    books("/npc Captain Vane notes=Short was=Tall", author="Noor")
-    books.refuses("/npc Captain Vane notes=Wide was=Tall", "They now read: “Short”", author="Sam")
-
-
 def test_a_clock_fills_and_empties_within_its_size(books):
     def progress(line):
         books(line)

@@ -79,16 +79,15 @@ def test_editing_the_text_of_a_move_leaves_its_rolls(ada):
 
 def test_two_authors_never_overwrite_each_others_edit_in_silence(game):
     game("First draft.", "/edit 1 Noor's draft.", "/edit 1 Noor's next draft.", author="Noor")
-    for line in ("/edit 1 Sam's draft.", "/delete 1", "/edit 1 seen=2 Sam's draft."):
+    for line in ("/edit 1 Sam's draft.", "/delete 1", "/edit 1 seen=text:2cf24dba Sam's draft."):
         refusal = game.refuses(line, "It now reads: “Noor's next draft.”", author="Sam")
-    assert refusal.as_json()["confirm"]["value"] == "3"
-    game("/edit 1 seen=3 Sam's draft.", author="Sam")
+    game(f"/edit 1 seen={refusal.as_json()['confirm']['value']} Sam's draft.", author="Sam")
     assert text_of(game, 1) == "Sam's draft."
 
 
 def test_one_author_on_two_screens_is_asked_too(game):
-    game("First draft.", "/edit 1 seen=1 On the phone.")
-    game.refuses("/edit 1 seen=1 On the laptop.", "changed entry 1 meanwhile")
+    game("hello", "/edit 1 seen=text:2cf24dba On the phone.")
+    game.refuses("/edit 1 seen=text:2cf24dba On the laptop.", "changed entry 1 meanwhile")
 
 
 def test_delete_without_a_number_takes_only_your_own_text(game):

@@ -1,5 +1,7 @@
 """No move replaces stored words that the player has not seen and given up."""
 
+from hashlib import sha256
+
 import pytest
 
 from rfyd.campaign.library import Library
@@ -7,6 +9,16 @@ from rfyd.errors import NeedsWord
 from rfyd.play import play
 
 NOORS, SAMS = "Noor begins. " + "n" * 640 + " Noor ends.", "Sam begins. " + "s" * 640 + " Sam ends."
+
+
+def seen(field, shown):
+    """As the manual describes it."""
+    return f"{field}:{sha256(shown.encode()).hexdigest()[:8]}"
+
+
+def page(name):
+    with Library().find("Test").view() as view:
+        return view.notebook.named(name)
 
 
 def asked(line, author=""):
@@ -18,12 +30,15 @@ def asked(line, author=""):
 
 def test_the_second_of_two_edits_shows_both_whole_and_can_keep_both(game):
     game("First draft.", f"/edit 1 {NOORS}", author="Noor")
-    question = asked(f"/edit 1 seen=1 {SAMS}", "Sam")
+    question = asked(f"/edit 1 seen={seen('text', 'First draft.')} {SAMS}", "Sam")
     assert NOORS in question.question and SAMS in question.question
-    assert [question.option_for(choice) for choice in question.choices] == [("existing", "both"), ("seen", "2")]
-    game(f"/edit 1 seen=1 existing=both {SAMS}", author="Sam")
+    assert [question.option_for(choice) for choice in question.choices] == [
+        ("existing", "both"),
+        ("seen", seen("text", NOORS)),
+    ]
+    game(f"/edit 1 seen={seen('text', 'First draft.')} existing=both {SAMS}", author="Sam")
     assert game.journal[0]["story"] == f"{NOORS}\n\n{SAMS}"
-    assert SAMS in asked("/delete 1 seen=2", "Noor").question
+    assert SAMS in asked(f"/delete 1 seen={seen('text', NOORS)}", "Noor").question
 
 
 def test_both_are_not_kept_past_the_limit_of_an_entry(game):
@@ -31,40 +46,94 @@ def test_both_are_not_kept_past_the_limit_of_an_entry(game):
     game.refuses("/edit 1 existing=both " + "s" * 60_000, "Together they would pass the limit", author="Sam")
 
 
+TEXTS = [
+    ("/world", "setting", lambda state: state["world"]["setting"]),
+    ("/trait Ada", "concept", lambda state: state["characters"][0]["concept"]),
+    ("/reframe", "purpose", lambda state: state["scene"]["purpose"]),
+    ("/assume replace=1", "text", lambda state: "\n\n".join(state["world"]["assumptions"])),
+    ("/place Quay", "notes", lambda state: page("Quay").notes),
+    ("/place Quay", "caption", lambda state: page("Quay").caption),
+    ("/thread Tide", "notes", lambda state: state["threads"][0]["notes"]),
+    ("/path Quay Mill", "text", lambda state: page("Quay").paths[page("Mill").id]),
+]
+LISTS = [
+    ("/place Quay", "aliases", lambda state: page("Quay").aliases),
+    ("/reframe", "pieces", lambda state: state["scene"]["pieces"]),
+]
+
+
+@pytest.fixture
+def town(ada):
+    ada("/assume Gold is heavy", "/scene", "/place Quay", "/place Mill", "/thread Tide clock=6")
+    return ada
+
+
+@pytest.mark.parametrize(("move", "field", "stored"), TEXTS)
+def test_a_form_that_was_opened_before_a_friends_change_asks(town, move, field, stored):
+    town(f"{move} {field}=Old")
+    town(f'{move} {field}="Noor\'s words"', author="Noor")
+    mine = f'{move} {field}="My words"'
+    question = asked(late := f"{mine} seen={seen(field, 'Old')}")
+    assert "Noor's words" in question.question and "My words" in question.question
+    town(f"{late} existing=both")
+    assert stored(town.state) == "Noor's words\n\nMy words"
+    town("/undo", f"{mine} seen={question.value}")
+    assert stored(town.state) == "My words"
+
+
+@pytest.mark.parametrize(("move", "field", "stored"), LISTS)
+def test_two_changes_to_a_list_can_both_be_kept(town, move, field, stored):
+    town(f"{move} {field}=Old,Wet", f"{move} {field}=Old,Wet,Hers")
+    late = f"{move} {field}=Old,Wet,Mine seen={seen(field, 'Old, Wet')}"
+    assert "“Old, Wet, Hers”" in asked(late).question
+    town(f"{late} existing=both")
+    assert stored(town.state) == ["Old", "Wet", "Hers", "Mine"]
+
+
 @pytest.mark.parametrize(
-    ("line", "stored"),
+    ("move", "field", "was", "hers", "mine"),
     [
-        ('/world setting="{}"', lambda state: state["world"]["setting"]),
-        ('/trait Ada concept="{}"', lambda state: state["characters"][0]["concept"]),
-        ('/reframe purpose="{}"', lambda state: state["scene"]["purpose"]),
-        ('/assume "{}" replace=1', lambda state: "\n\n".join(state["world"]["assumptions"])),
+        ("/page Quay", "kind", "place", "lore", "thing"),
+        ("/page Quay", "in", "", "Mill", "Ada"),
+        ("/thread Tide", "progress", "0", "3", "1"),
+        ("/thread Tide", "rename", "Tide", "Flood", "Ebb"),
     ],
 )
-def test_a_form_that_was_opened_before_a_friends_change_asks(ada, line, stored):
-    seen = ada("/assume Gold is heavy", "/scene")["revision"]
-    ada(line.format("Noor's words"), author="Noor")
-    late = f"{line.format('My words')} seen={seen}"
-    question = asked(late)
-    assert "Noor's words" in question.question and "My words" in question.question
-    ada(f"{late} existing=both")
-    assert stored(ada.state) == "Noor's words\n\nMy words"
-    ada("/undo", f"{line.format('My words')} seen={question.value}")
-    assert stored(ada.state) == "My words"
+def test_a_choice_that_was_changed_meanwhile_is_asked_about(town, move, field, was, hers, mine):
+    town(f"{move} {field}={hers}")
+    question = asked(f"{move} {field}={mine} seen={seen(field, was)}")
+    assert f"It is now “{hers}”" in question.question
+    town(f"{move} {field}={mine} seen={question.value}")
+    assert len(town.state["threads"]) == 1
+
+
+def test_only_the_words_count_and_not_when_they_were_written(game):
+    game("/world genre=Pulp", "/world genre=Noir", "/undo")
+    assert "“Pulp”" in asked(f"/world genre=Mine seen={seen('genre', 'Noir')}").question
+    game("/world genre=Noir", f"/world genre=Pulp seen={seen('genre', 'Pulp')}")  # sent back untouched
+    assert game.state["world"]["genre"] == "Noir"
+    game.refuses("/world genre=Mine seen=3", "as in seen=text:")
 
 
 def test_changes_to_different_parts_need_no_question(ada):
-    seen = ada("/scene")["revision"]
-    ada("/world genre=Pulp", "/reframe location=Docks", author="Noor")
-    ada(f"/world setting=Lisbon seen={seen}", f"/reframe purpose=Hide seen={seen}")
-    state = ada.state
-    assert (state["world"]["genre"], state["world"]["setting"]) == ("Pulp", "Lisbon")
-    assert (state["scene"]["location"], state["scene"]["purpose"]) == ("Docks", "Hide")
+    ada("/world genre=Pulp", author="Noor")
+    ada(f"/world setting=Lisbon seen={seen('genre', '')},{seen('setting', '')}")
+    assert (ada.state["world"]["genre"], ada.state["world"]["setting"]) == ("Pulp", "Lisbon")
 
 
 def test_an_assumption_is_not_removed_by_a_number_that_has_moved(game):
-    seen = game("/assume First", "/assume Second")["revision"]
-    game("/forget assumption=1")
-    assert "now reads: “Second”" in asked(f"/forget assumption=1 seen={seen}").question
+    game("/assume First", "/assume Second", "/assume Third", "/forget assumption=1")
+    assert "now reads: “Second”" in asked(f"/forget assumption=1 seen={seen('assumption', 'First')}").question
+    game(f"/forget assumption=2 seen={seen('assumption', 'Second')}")
+    assert game.state["world"]["assumptions"] == ["Third"]
+
+
+def test_a_paths_description_is_cleared_only_on_purpose(town):
+    town("/path Quay Mill a wet stair")
+    town.refuses("/path Quay Mill", "already")
+    town.refuses(f'/path Quay Mill text="" seen={seen("text", "")}', "already")  # the form for a new path
+    town('/path Quay Mill text=""')
+    assert page("Quay").paths == {page("Mill").id: ""}
 
 
 @pytest.mark.parametrize("roll", ["/random world", "/quickstart"])

@@ -47,12 +47,12 @@ def test_nothing_written_is_replaced_unseen(game, kind):
 
     long = "x" * 700
     game(f"/{kind} Bell notes={long}")
-    game.refuses(f"/{kind} bell notes=Mine new=yes", "already a")
-    game(f"/{kind} bell notes=Mine new=yes existing=both", f"/{kind} bell notes=Ours new=yes existing=add")
+    game.refuses(f"/{kind} bell notes=Mine seen=nothing", "already a")
+    game(f"/{kind} bell notes=Mine seen=nothing existing=both", f"/{kind} bell notes=Ours seen=nothing existing=add")
     assert notes() == {"Bell": f"{long}\nOurs", "Bell 2": "Mine"}
-    game.refuses(f"/{kind} Bell notes=Late was=Early", f"{long}\nOurs")
-    game(f"/{kind} Bell notes=Late was=Early existing=both rename=Gong")
-    assert notes() == {"Gong": f"{long}\nOurs\nLate", "Bell 2": "Mine"}
+    game.refuses(f"/{kind} Bell notes=Late seen=notes:2cf24dba", f"{long}\nOurs")
+    game(f"/{kind} Bell notes=Late seen=notes:2cf24dba existing=both rename=Gong")
+    assert notes() == {"Gong": f"{long}\nOurs\n\nLate", "Bell 2": "Mine"}
 
 
 @pytest.mark.parametrize("kind", ["npc", "thread"])

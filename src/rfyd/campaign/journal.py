@@ -76,14 +76,13 @@ class Journal:
     def _select(self, where: str, *values: int) -> Iterator[Entry]:
         for number, at, author, scene, stored, amended, withdrawn in self._log.rows(_ENTRIES + where, *values):
             events = without_withdrawn(stored, withdrawn)
-            amendments = (
-                tuple(self._select(f"amends = ? AND +standing = {STANDING} ORDER BY revision", number))
-                if amended
-                else ()
-            )
-            for later in amendments:
-                events = _amended(events, later.events[0])
-            yield Entry(number, at, author, scene, events, amendments, self._successors(number, events))
+            amendments = []
+            standing = f"amends = ? AND +standing = {STANDING} ORDER BY revision"
+            for later in self._select(standing, number) if amended else ():
+                before, events = events, _amended(events, later.events[0])
+                if events != before or not isinstance(later.events[0], EntryEdited):  # saving it as it was is no edit
+                    amendments.append(later)
+            yield Entry(number, at, author, scene, events, tuple(amendments), self._successors(number, events))
 
     def _successors(self, number: int, events: tuple[Event, ...]) -> tuple[Event, ...]:
         if len(events) < 2 or not isinstance(events[0], Amendment):

@@ -1,12 +1,13 @@
-"""Who undid whose move. What a player undoes stays private, and they are told when a friend undoes their text."""
+"""Who undid whose move. What a player undoes stays private, and they are told when a friend takes their words away."""
 
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Literal, NamedTuple
 
 from rfyd.campaign.records import decode_events
 from rfyd.campaign.view import View
-from rfyd.engine import Entry, TextEvent
+from rfyd.engine import Entry
 from rfyd.names import fold
-from rfyd.rules.edits import EntryEdited, prose_of
+from rfyd.rules.edits import EntryEdited, edits_of, prose_of, words_of
 
 NEWS_LASTS = 20  # revisions, or until the player's own next move if that is later
 LOOK_BACK = 1_000  # revisions
@@ -21,13 +22,14 @@ _CHANGED_BY_OTHERS = f"SELECT DISTINCT changed.author {_CHANGES} AND log.author 
 
 
 class Loss(NamedTuple):
-    """Story text of a player's that someone else removed."""
+    """Words of a player's that someone else removed or replaced."""
 
-    revision: int  # of the undo or the deletion
+    revision: int  # of the undo or the edit
     by: str
     entry: int
     text: str
-    deleted: bool  # False if it was undone instead
+    how: Literal["undid", "deleted", "rewrote"]
+    now: str = ""  # the words that stand in their place
 
 
 def is_anothers_to_redo(view: View, entry: Entry, player: str) -> bool:
@@ -37,7 +39,7 @@ def is_anothers_to_redo(view: View, entry: Entry, player: str) -> bool:
 
 
 def losses(view: View, player: str, after: int = 0) -> list[Loss]:
-    """What others have lately undone or deleted of this player's writing, and is still gone. The newest comes first."""
+    """What others have lately undone, deleted or rewritten of this player's words, and is still gone. Newest first."""
     found: dict[int, Loss | None] = {}
     after = max(after, view.revision - LOOK_BACK)
     if all(fold(author) != fold(player) for (author,) in view.log.rows(_CHANGED_BY_OTHERS, after)):
@@ -47,17 +49,25 @@ def losses(view: View, player: str, after: int = 0) -> list[Loss]:
     )
     after = max(after, min(played, view.revision - NEWS_LASTS))
     for revision, author, kind, number, writer in view.log.rows(_RECENT, after):
-        if fold(writer) == fold(player) and number not in found and (kind != "move" or view.log.stands(revision)):
+        if fold(writer) != fold(player) or number in found:
+            continue
+        entry = view.journal.move(number)
+        if kind != "move" or any(edit.number == revision for edit in edits_of(entry)):
             by_another = fold(author) != fold(player) and kind != "redo"
-            found[number] = _loss(view, revision, author, number, kind == "move") if by_another else None
+            found[number] = _loss(view, revision, author, entry, kind == "move") if by_another else None
     return [loss for loss in found.values() if loss]
 
 
-def _loss(view: View, revision: int, by: str, number: int, deleted: bool) -> Loss | None:
-    entry = view.journal.move(number)
-    if deleted and prose_of(entry) != "":
+def _loss(view: View, revision: int, by: str, entry: Entry, edited: bool) -> Loss | None:
+    first = replace(
+        entry, events=decode_events(view.log.one("SELECT events FROM log WHERE revision = ?", entry.number))
+    )
+    own_edits = (later.events[0] for later in entry.amendments if fold(later.author) == fold(entry.author))
+    versions = [
+        words_of(first) if edited else prose_of(first),
+        *(event.text for event in own_edits if isinstance(event, EntryEdited)),
+    ]
+    text, now = next(filter(None, reversed(versions)), ""), words_of(entry) or ""
+    if not text or (edited and text == now):
         return None
-    stored = decode_events(view.log.one("SELECT events FROM log WHERE revision = ?", number))
-    versions = [*stored, *(later.events[0] for later in entry.amendments if fold(later.author) == fold(entry.author))]
-    texts = [event.text for event in versions if isinstance(event, TextEvent | EntryEdited) and event.text]
-    return Loss(revision, by, number, texts[-1], deleted) if texts else None
+    return Loss(revision, by, entry.number, text, ("rewrote" if now else "deleted") if edited else "undid", now)

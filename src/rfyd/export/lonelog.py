@@ -11,12 +11,13 @@ from rfyd.engine.notebook import Page
 from rfyd.engine.state import Character, State
 from rfyd.export.escaping import contained, front_matter, literal
 from rfyd.export.lonelog_names import LastNames
-from rfyd.export.manuscript import HOST, Chapter, Manuscript, day, distinct, state_after
-from rfyd.export.outline import scores
+from rfyd.export.manuscript import HOST, Chapter, Manuscript, day, state_after
+from rfyd.export.outline import byline, scores
 from rfyd.export.passages import passages
-from rfyd.names import listing
+from rfyd.rules.edits import editors_of
 from rfyd.rules.pages import page_tag
 from rfyd.rules.threads import thread_tag
+from rfyd.wording.entries import signature
 from rfyd.wording.sheet import items
 
 
@@ -76,14 +77,15 @@ class _Writer:
             while unwritten and unwritten[0].number <= passage.told_by:
                 yield from self.notation(unwritten.popleft())
             yield from (_Block(contained(text)) for text in passage.prose)
-            if passage.signed and self.manuscript.players:
-                yield _Block(f"*— {literal(listing(distinct(passage.authors)))}*")
+            if signed := byline(self.manuscript, passage):
+                yield _Block(f"*— {literal(signed)}*")
         for entry in unwritten:
             yield from self.notation(entry)
 
     def notation(self, entry: Entry) -> Iterator[_Block]:
         if not self.story_only and (lines := list(self.lines(entry))):
-            if self.manuscript.players and self.player != (player := entry.author or HOST):
+            player = signature(entry.author or HOST, editors_of(entry), HOST)
+            if self.manuscript.players and self.player != player:
                 self.player = player
                 lines.insert(0, lonelog.note(player, "player"))
             yield _Block("\n".join(lines), fenced=True)

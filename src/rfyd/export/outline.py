@@ -10,6 +10,7 @@ from rfyd.export.passages import Mechanics, Passage, passages
 from rfyd.names import listing
 from rfyd.rules.heroes import PURCHASE_POWER, modifier
 from rfyd.rules.world import PARTS
+from rfyd.wording.entries import signature
 from rfyd.wording.sheet import items, pack
 
 
@@ -42,10 +43,16 @@ class Story:
         self.setup = self.sections.pop(0) if len(self.sections) > 1 and not self.sections[0].told else None
 
     def byline(self, passage: Passage) -> str:
-        return listing(distinct(passage.authors)) if self.manuscript.players and passage.signed else ""
+        return byline(self.manuscript, passage)
 
     def player(self, mechanics: Mechanics) -> str:
-        return mechanics.author or HOST if self.manuscript.players and mechanics.signed else ""
+        is_signed = self.manuscript.players and mechanics.signed
+        return signature(mechanics.author or HOST, mechanics.editors, HOST) if is_signed else ""
+
+
+def byline(manuscript: Manuscript, passage: Passage) -> str:
+    is_signed = manuscript.players and passage.signed
+    return signature(listing(distinct(passage.authors)), distinct(passage.editors)) if is_signed else ""
 
 
 def world_facts(state: State) -> list[tuple[str, str]]:

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from rfyd.engine import Card, Entry, sentences
 from rfyd.export.render_markdown import is_sentence
+from rfyd.rules.edits import editors_of
 from rfyd.rules.levels import EpilogueTold
 from rfyd.wording.entries import shown
 
@@ -16,6 +17,7 @@ class Mechanics(NamedTuple):
     author: str
     cards: list[Card]
     signed: bool
+    editors: list[str]
 
 
 @dataclass
@@ -28,6 +30,7 @@ class Passage:
     signed: bool = False
     prose: list[str] = field(default_factory=list)
     authors: list[str] = field(default_factory=list)
+    editors: list[str] = field(default_factory=list)  # who rewrote some of it
     mechanics: list[Mechanics] = field(default_factory=list)
 
 
@@ -39,7 +42,8 @@ def passages(entries: Iterable[Entry]) -> Iterator[Passage]:
     """
     passage, narrating, runs_on, signed = Passage("story"), False, False, False
     for entry in entries:
-        signed |= bool(entry.author)
+        editors = editors_of(entry)
+        signed |= bool(entry.author or editors)
         cards = [card for card in shown(entry) if card.kind != "scene"]
         if not cards:
             continue
@@ -52,9 +56,11 @@ def passages(entries: Iterable[Entry]) -> Iterator[Passage]:
             sentence = narrating and cards[0].kind in ("narration", "conflict") and is_sentence(text)
             passage.prose.append(_run_on(passage.prose.pop(), text) if sentence and runs_on else text)
             passage.authors.append(entry.author)
+            passage.editors += editors
             passage.told_by, passage.signed, runs_on = entry.number, signed, sentence
         if passage.kind != "epilogue":
-            _add_mechanics(passage.mechanics, entry.author, [card for card in cards if card.title], signed)
+            titled = [card for card in cards if card.title]
+            _add_mechanics(passage.mechanics, Mechanics(entry.author, titled, signed, [] if text else editors))
         narrating = narrating and cards[0].kind != "conflict"
     if passage.prose or passage.mechanics:
         yield passage
@@ -65,19 +71,21 @@ def _begun_by(entry: Entry, cards: list[Card], text: str, last: Passage) -> Pass
         return Passage("epilogue", event.who)
     if cards[0].kind in ("narration", "sequel"):
         return Passage("conflict" if cards[0].kind == "narration" else "sequel")
-    if last.kind == "epilogue" or (text and (last.mechanics or last.authors[-1:] != [entry.author])):
+    same_hands = last.authors[-1:] == [entry.author] and set(last.editors) == set(editors_of(entry))
+    if last.kind == "epilogue" or (text and (last.mechanics or not same_hands)):
         return Passage("story")
     return None
 
 
-def _add_mechanics(lines: list[Mechanics], author: str, cards: list[Card], signed: bool) -> None:
+def _add_mechanics(lines: list[Mechanics], of_entry: Mechanics) -> None:
+    author, cards = of_entry.author, of_entry.cards
     for at, card in enumerate(cards):
         last = lines[-1] if lines and lines[-1].author == author else None
         follows = at and (card.kind == "note" or cards[0].kind == "sequel")
         if last and (follows or card.kind == last.cards[0].kind == "narration"):
             last.cards.append(card)
         else:
-            lines.append(Mechanics(author, [card], signed))
+            lines.append(of_entry._replace(cards=[card]))
 
 
 def _run_on(told: str, sentence: str) -> str:

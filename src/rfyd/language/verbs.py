@@ -32,7 +32,7 @@ class Field(NamedTuple):
     def for_programs(self) -> bool:
         """An option that an interface fills in, such as what the player saw before they wrote. Menus leave it out."""
         return self.place == "option" and (
-            self.key in ("seen", "was", "sure", "new", "existing", "picture", "id")
+            self.key in ("seen", "sure", "new", "existing", "picture", "id")
             or (self.key, int in self.kinds) == ("die", True)
         )
 

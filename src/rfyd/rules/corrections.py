@@ -12,6 +12,7 @@ from rfyd.names import fold, listing, pick
 from rfyd.rules.fights import MonsterLeft, read_damage
 from rfyd.rules.heroes import LEAST_TRACK
 from rfyd.rules.levels import RETIREMENT_LEVEL
+from rfyd.rules.overwrite_guard import Seen
 from rfyd.rules.renaming import Kind, listed, page_called, rename
 from rfyd.rules.threads import find_thread
 from rfyd.rules.usage import UsageChanged
@@ -221,7 +222,7 @@ class Forget(Move, frozen=True, tag="forget", chapter="Cast and threads"):
     monster: Annotated[str, Syntax(refers="monster")] = ""
     assumption: int | None = None
     page: Annotated[str, Syntax(refers="page")] = ""
-    seen: int | None = None
+    seen: Seen = ()
 
     def decide(self, turn: Turn) -> None:
         state = turn.state

@@ -1,13 +1,14 @@
 """Editing and deleting the player's words in a past entry."""
 
+from itertools import takewhile
 from typing import Annotated
 
 from msgspec.structs import replace
 
 from rfyd.engine import WORD, Amendment, Card, Entry, Event, Move, Text, TextEvent, Turn
-from rfyd.errors import NeedsWord, NotAllowed
+from rfyd.errors import NotAllowed
 from rfyd.names import fold, shorten
-from rfyd.rules.overwrite_guard import Existing, reconciled
+from rfyd.rules.overwrite_guard import UNREAD, Existing, Guard, Seen
 
 _CAPTIONS = ("question", "attempt", "reason")  # fields in which a roll or a note keeps the player's words
 
@@ -26,7 +27,11 @@ class EntryEdited(Amendment, frozen=True, tag="entry-edited"):
         return replace(event, **{field: self.text}) if field else None
 
     def card(self) -> Card:
-        return Card("edit", f"Entry {self.entry} {'edited' if self.text else 'deleted'}", shorten(self.text))
+        return Card(
+            "edit",
+            f"Entry {self.entry} edited" if self.text else f"Words of entry {self.entry} deleted",
+            shorten(self.text),
+        )
 
 
 def prose_of(entry: Entry) -> str | None:
@@ -40,7 +45,18 @@ def words_of(entry: Entry) -> str | None:
     return str(getattr(entry.events[0], field)) if field else prose_of(entry)
 
 
-def _amend(turn: Turn, number: int | None, seen: int | None, text: str, existing: Existing = None) -> None:
+def edits_of(entry: Entry) -> list[Entry]:
+    return [each for each in entry.amendments if isinstance(each.events[0], EntryEdited)]
+
+
+def editors_of(entry: Entry) -> list[str]:
+    """Who else has rewritten the entry's words since its author last did."""
+    edits = takewhile(lambda edit: fold(edit.author) != fold(entry.author), reversed(edits_of(entry)))
+    editors = [edit.author for edit in edits][::-1]
+    return list(dict.fromkeys(editors)) if editors and words_of(entry) else []
+
+
+def _amend(turn: Turn, number: int | None, seen: Seen, text: str, existing: Existing = None) -> None:
     def is_mine(entry: Entry) -> bool:
         return fold(entry.author) == fold(turn.author)
 
@@ -56,14 +72,18 @@ def _amend(turn: Turn, number: int | None, seen: int | None, text: str, existing
         if any(event.card().kind == "scene" for event in entry.events):
             advice = f"/reframe entry={entry.number} changes a scene's heading."
         raise NotAllowed(f"Entry {entry.number} holds no story text. {advice}")
-    edits = [each for each in entry.amendments if isinstance(each.events[0], EntryEdited)]
-    if edits and (not is_mine(edits[-1]) if seen is None else edits[-1].number > seen):
-        change, name = edits[-1], f"entry {entry.number}"
-        if not (stored and text):  # one of the two is a deletion, so there is no keeping both
-            now = f"It now reads: “{stored}”\n\nDelete that?" if stored else "It is deleted. Write it again?"
-            raise NeedsWord(f"{change.author or 'Someone'} changed {name} meanwhile. {now}", "seen", str(change.number))
-        text = reconciled(change, {name: (stored, text)}, existing)[name]
+    edits, name = edits_of(entry), f"entry {entry.number}"
+    if edits and not (seen or is_mine(edits[-1])):
+        seen = (f"text:{UNREAD}",)
+    guard, by = Guard(seen, existing), edits[-1].author if edits else ""
+    if stored and text:
+        text = guard.text("text", stored, text, name, by)
+    else:
+        now = f"It now reads: “{stored}”\n\nDelete that?" if stored else "It is deleted. Write it again?"
+        guard.confirm("text", stored, f"{by or 'Someone'} changed {name} meanwhile. {now}")
     turn.record(EntryEdited(entry.number, text))
+    if not text and any(event.card().faces for event in entry.events):
+        turn.remarks.append("The roll stands.")
 
 
 class Edit(Move, frozen=True, tag="edit", chapter="Second thoughts"):
@@ -74,7 +94,7 @@ class Edit(Move, frozen=True, tag="edit", chapter="Second thoughts"):
 
     entry: Annotated[int, WORD]
     text: Text
-    seen: int | None = None
+    seen: Seen = ()
     existing: Existing = None
 
     def decide(self, turn: Turn) -> None:
@@ -88,7 +108,7 @@ class Delete(Move, frozen=True, tag="delete", chapter="Second thoughts"):
     """
 
     entry: Annotated[int | None, WORD] = None
-    seen: int | None = None
+    seen: Seen = ()
 
     def decide(self, turn: Turn) -> None:
         _amend(turn, self.entry, self.seen, "")

@@ -5,10 +5,11 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from rfyd.engine import Card, Event, Move, Syntax, Text, Turn, Written, lonelog
+from rfyd.engine import MAX_ENTRY, Card, Event, Move, Syntax, Turn, Written, lonelog
 from rfyd.engine.notebook import DRAWN_MAP, MAP_SIZE, Notebook, Page
 from rfyd.engine.state import State
 from rfyd.errors import NotAllowed, NotUnderstood
+from rfyd.rules.overwrite_guard import Existing, Guard, Seen
 from rfyd.rules.pages import PageName, Place, a_kind
 
 PlaceName = Annotated[str, Syntax("word", "place")]
@@ -108,28 +109,36 @@ def go_if_a_place(turn: Turn, location: str) -> None:
 
 
 class Path(Move, frozen=True, tag="path", chapter="Maps"):
-    """Join two places on the map, and say what the way is like. remove=yes parts them.
+    """Join two places on the map, and say what the way is like. text="" clears that, and remove=yes parts them.
 
     /path Night Market Old Quay a stair slick with weed
     """
 
     from_: PlaceName
     to: PlaceName
-    text: Text = ""
+    text: Annotated[str | None, Syntax("text", limit=MAX_ENTRY, clears=True)] = None
     remove: bool = False
+    seen: Seen = ()
+    existing: Existing = None
 
     def decide(self, turn: Turn) -> None:
         start, end = find_place(turn.notebook, self.from_), find_place(turn.notebook, self.to)
         was = start.paths.get(end.id)
         if start.id == end.id:
             raise NotAllowed("A path joins two different places.")
-        if len(self.text) > MOST_PATH_TEXT:
-            raise NotAllowed(f"A path is described in at most {MOST_PATH_TEXT:,} characters.")
-        if self.remove and was is None:
-            raise NotAllowed(f"No path joins {start.name} and {end.name}.")
-        if not self.remove and was is not None and self.text in ("", was):
+        guard = Guard(self.seen, self.existing)
+        if self.remove:
+            if was is None:
+                raise NotAllowed(f"No path joins {start.name} and {end.name}.")
+            guard.confirm("text", was, f"Someone changed the path meanwhile. It now reads: “{was}” Remove it?")
+            join(turn, start, end, None)
+            return
+        text = (was or "") if self.text is None else guard.text("text", was or "", self.text, "the path")
+        if text == was:
             raise NotAllowed(f"A path joins {start.name} and {end.name} already.")
-        join(turn, start, end, None if self.remove else self.text)
+        if len(text) > MOST_PATH_TEXT:
+            raise NotAllowed(f"A path is described in at most {MOST_PATH_TEXT:,} characters.")
+        join(turn, start, end, text)
 
 
 class Go(Move, frozen=True, tag="go", chapter="Maps"):

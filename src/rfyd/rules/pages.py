@@ -158,10 +158,10 @@ class PageMove(Noted, frozen=True, kw_only=True):
         if self.id and page and kind and page.group != "page":
             raise NotAllowed(f"{page.name} is {a_kind(page.kind)}, and cannot become {a_kind(kind)}.")
         if page:
-            taken = (title.name for title in turn.notebook.titles()) if self.new else ()
+            taken = (title.name for title in turn.notebook.titles()) if self.meant_as_new else ()
             if name := self.second_name("page" if page.kind == "lore" else page.kind, page.name, taken):
                 page = None
-        new = page is None
+        new, move = page is None, self._guarded(turn.notebook, page, kind) if page else self
         if page is None:
             if turn.notebook.count() >= MOST_PAGES:
                 raise NotAllowed(f"A notebook holds at most {MOST_PAGES:,} pages. /forget takes one out.")
@@ -170,14 +170,22 @@ class PageMove(Noted, frozen=True, kw_only=True):
                 turn.remarks.append(f"This is a new page, beside {listing(alike)}. /undo takes it back.")
         elif self.rename and self.rename != page.name:
             page.name = rename_page(turn, page, self.rename)
-        if self.new and not new:
-            change = self._as_addition(page)._change(turn, page, page.kind, new)
-        else:
-            change = self._change(turn, page, kind or page.kind, new)
+        if self.meant_as_new and not new:
+            move, kind = self._as_addition(page), None
+        change = move._change(turn, page, kind or page.kind, new)
         if not turn.events or change != PageChanged(page.id, page.name, page.kind):
             turn.record(change)
         change.edit(page, 0)
         return page
+
+    def _guarded(self, notebook: Notebook, page: model.Page, kind: PageKind | None) -> "PageMove":
+        guard, outer = self.guard, notebook.get(page.inside)
+        guard.confirm_choice("rename", "the name", page.name, self.rename or None)
+        guard.confirm_choice("kind", "the kind", page.kind, kind)
+        guard.confirm_choice("in", "where it is", outer.name if outer else "", self.in_)
+        if page.picture and self.picture not in (None, page.picture):
+            guard.confirm("picture", page.picture, "Someone changed the picture meanwhile. Change it all the same?")
+        return self.guarded(notes=page.notes, aliases=page.aliases, caption=page.caption)
 
     def _as_addition(self, page: model.Page) -> "PageMove":
         """This move, changed so that it adds to the existing page's aliases and picture instead of replacing them."""

@@ -27,7 +27,7 @@ from rfyd.errors import NotAllowed, NotUnderstood
 from rfyd.names import listing
 from rfyd.rules.interrupts import interrupt
 from rfyd.rules.maps import go_if_a_place
-from rfyd.rules.overwrite_guard import Existing, changes_since, reconciled
+from rfyd.rules.overwrite_guard import Existing, Guard, Seen
 from rfyd.rules.wounds import RECOVERY_DIE, heal
 
 _HEADING = ("location", "purpose", "pieces")
@@ -143,7 +143,7 @@ class Reframe(Move, frozen=True, tag="reframe", chapter="Scenes"):
     purpose: NewProse = None
     pieces: Annotated[tuple[str, ...] | None, Syntax(limit=MAX_ENTRY, clears=True)] = None
     entry: int | None = None
-    seen: int | None = None
+    seen: Seen = ()
     existing: Existing = None
 
     def decide(self, turn: Turn) -> None:
@@ -152,32 +152,14 @@ class Reframe(Move, frozen=True, tag="reframe", chapter="Scenes"):
         given = {part: value for part in _HEADING if (value := getattr(self, part)) is not None}
         if not given:
             raise NotUnderstood("Give location=, purpose= or pieces=.")
-        new = self.beside_unseen_changes(turn, number, old, replace(old, **given))
+        stored = {part: getattr(old, part) for part in _HEADING}
+        new = replace(old, **Guard(self.seen, self.existing).reconciled(stored, given))
         if state.scene and number == opening(turn.past, state)[0]:
             turn.record(SceneReframed(number, replace(new, number=state.scene.number), tuple(given)))
             if new.location != old.location:
                 go_if_a_place(turn, new.location)
         else:
             turn.record(SceneReframed(number, new, tuple(given), ended=True))
-
-    def beside_unseen_changes(self, turn: Turn, number: int, old: SceneOpened, new: SceneOpened) -> SceneOpened:
-        def parts_in(event: Event) -> set[str]:
-            changed = event.changed if isinstance(event, SceneReframed) and event.entry == number else ()
-            return {part for part in changed if getattr(self, part) is not None}
-
-        changes = changes_since(turn.past, self.seen, lambda event: bool(parts_in(event)))
-        if not changes:
-            return new
-        parts = sorted({part for change in changes for part in parts_in(change.events[0])})
-        texts = {f"the {part.title()}": (_written(old, part), _written(new, part)) for part in parts}
-        kept: dict[str, object] = dict(zip(parts, reconciled(changes[0], texts, self.existing).values(), strict=True))
-        if "pieces" in kept:
-            kept["pieces"] = tuple(dict.fromkeys(old.pieces * (self.existing == "both") + new.pieces))
-        return replace(new, **kept)
-
-
-def _written(heading: SceneOpened, part: str) -> str:
-    return ", ".join(heading.pieces) if part == "pieces" else str(getattr(heading, part))
 
 
 class Story(Move, frozen=True, tag="story", chapter="Scenes"):

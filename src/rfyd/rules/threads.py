@@ -13,6 +13,7 @@ from rfyd.errors import NotAllowed
 from rfyd.names import fold, pick
 from rfyd.rules.notes import Noted
 from rfyd.rules.renaming import rename
+from rfyd.rules.scenes import StoryTold
 
 MOST_SEGMENTS = 20
 ThreadName = Annotated[str, Syntax("word", "thread")]
@@ -100,12 +101,15 @@ class Thread(Noted, frozen=True, tag="thread", chapter="Cast and threads"):
     def decide(self, turn: Turn) -> None:
         threads, wanted = turn.state.threads, fold(self.name)
         known, name = next((thread for thread in threads if fold(thread.name) == wanted), None), self.name
+        if not known and self.guard.shown:  # a form must not bring back a thread that was renamed or dropped
+            known = find_thread(turn.state, turn.notebook.find(self.name, "thread", "thread").name)
         if known and (second := self.second_name("thread", known.name, (thread.name for thread in threads))):
             known, name = None, second
+        move = self._guarded(known) if known else self
         if known and self.rename and self.rename != known.name:
             rename(turn, "thread", known.name, self.rename)
         old = known or model.Thread(name)
-        (notes, note), status = self.notes_change(old.notes), self.status or old.status
+        (notes, note), status = move.notes_change(old.notes), self.status or old.status
         clock = old.clock if self.clock is None else self.clock
         progress = min(old.progress, clock) if self.progress is None else self.progress
         if not 0 <= clock <= MOST_SEGMENTS:
@@ -119,7 +123,17 @@ class Thread(Noted, frozen=True, tag="thread", chapter="Cast and threads"):
             change = "closed" if status == "closed" else "reopened"
         elif progress != old.progress:
             change = "ticked"
-        turn.record(ThreadNoted(old.name, notes, status, clock, progress, change, note))
+        # A note that deals with a full clock says what happens, so it is part of the story.
+        is_story = old in full_clocks(turn.state) and (status, clock, progress) != (old.status, old.clock, old.progress)
+        turn.record(ThreadNoted(old.name, notes, status, clock, progress, change, "" if is_story else note))
+        if is_story and note:
+            turn.record(StoryTold(text=note))
+
+    def _guarded(self, thread: model.Thread) -> "Thread":
+        self.guard.confirm_choice("rename", "the name", thread.name, self.rename or None)
+        self.guard.confirm_choice("clock", "the clock's size", thread.clock, self.clock)
+        self.guard.confirm_choice("progress", "how far the clock is filled", thread.progress, self.progress)
+        return self.guarded(notes=thread.notes)
 
 
 class Tick(Move, frozen=True, tag="tick", chapter="Cast and threads"):

@@ -11,7 +11,7 @@ from rfyd.engine.state import CATEGORIES, Armor, Category, Character, State, as_
 from rfyd.engine.terms import term
 from rfyd.errors import NotAllowed, NotUnderstood
 from rfyd.names import fold, one_line, pick, printable
-from rfyd.rules.overwrite_guard import Existing, changes_since, reconciled
+from rfyd.rules.overwrite_guard import Existing, Guard, Seen
 from rfyd.rules.renaming import page_called
 
 ARMOR_POINTS: dict[Armor, int] = {"none": 0, "light": 2, "medium": 4, "heavy": 6}
@@ -158,7 +158,7 @@ class Trait(Move, frozen=True, tag="trait", chapter="Sheets"):
     item: tuple[str, ...] = ()
     armor: Armor | None = None
     scar: str = ""
-    seen: int | None = None
+    seen: Seen = ()
     existing: Existing = None
 
     def decide(self, turn: Turn) -> None:
@@ -178,11 +178,7 @@ class Trait(Move, frozen=True, tag="trait", chapter="Sheets"):
             raise NotUnderstood("Give concept=, tag=, aspect=, item= or scar=.")
 
     def set_concept(self, turn: Turn, hero: Character, concept: str) -> None:
-        changes = changes_since(
-            turn.past, self.seen, lambda each: isinstance(each, ConceptSet) and each.who == hero.name
-        )
-        if changes:
-            (concept,) = reconciled(changes[0], {"the Concept": (hero.concept, concept)}, self.existing).values()
+        concept = Guard(self.seen, self.existing).text(CONCEPT, hero.concept, concept, "the Concept")
         turn.record(ConceptSet(hero.name, concept))
 
 

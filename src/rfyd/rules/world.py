@@ -5,12 +5,12 @@ from typing import Literal, TypeAlias
 
 from msgspec.structs import replace
 
-from rfyd.engine import Card, Entry, Event, Move, NewProse, Text, Turn, Written, sentences
+from rfyd.engine import Card, Event, Move, NewProse, Text, Turn, Written, sentences
 from rfyd.engine.state import State
 from rfyd.engine.terms import term
-from rfyd.errors import NeedsWord, NotAllowed, NotUnderstood, WouldReplace
+from rfyd.errors import NotAllowed, NotUnderstood, WouldReplace
 from rfyd.names import plural
-from rfyd.rules.overwrite_guard import Existing, both, changes_since, reconciled
+from rfyd.rules.overwrite_guard import Existing, Guard, Seen, both
 
 Part: TypeAlias = Literal["genre", "setting", "tech", "premise"]
 OverOwnWords: TypeAlias = Literal["keep", "both", "replace"] | None
@@ -74,20 +74,17 @@ def assumption_at(state: State, number: int) -> str:
     return state.world.assumptions[number - 1]
 
 
-def _parts_in(event: Event) -> set[Part]:
-    return set(event.parts) if isinstance(event, WorldDescribed) else set()
+def _number_now(state: State, guard: Guard, field: str, number: int) -> int:
+    """An assumption's number changes when one above it is removed."""
+    alike = [at for at, each in enumerate(state.world.assumptions, 1) if not guard.changed(field, each)]
+    return alike[0] if field in guard.shown and alike and number not in alike else number
 
 
-def _assumption_changes(turn: Turn, seen: int | None) -> list[Entry]:
-    return changes_since(turn.past, seen, lambda event: isinstance(event, Assumed) and bool(event.number))
-
-
-def forget_assumption(turn: Turn, number: int, seen: int | None) -> None:
-    """After a change to the list, the number may stand for another assumption than the one that the player saw."""
+def forget_assumption(turn: Turn, number: int, seen: Seen) -> None:
+    number = _number_now(turn.state, guard := Guard(seen), "assumption", number)
     was = assumption_at(turn.state, number)
-    if changes := _assumption_changes(turn, seen):
-        question = f"The assumptions have changed meanwhile. Number {number} now reads: “{was}” Remove that?"
-        raise NeedsWord(question, "seen", str(changes[0].number))
+    question = f"The assumptions have changed meanwhile. Number {number} now reads: “{was}” Remove that?"
+    guard.confirm("assumption", was, question)
     turn.record(Assumed("", number, was))
 
 
@@ -112,20 +109,16 @@ class World(Move, frozen=True, tag="world", chapter="World and party"):
     setting: NewProse = None
     tech: NewProse = None
     premise: NewProse = None
-    seen: int | None = None
+    seen: Seen = ()
     existing: Existing = None
 
     def decide(self, turn: Turn) -> None:
         parts = {part: text for part in PARTS if (text := getattr(self, part)) is not None}
         if not parts:
             raise NotUnderstood('Give at least one of genre=, setting=, tech= and premise=, as in genre="pulp".')
-        changes = changes_since(turn.past, self.seen, lambda event: bool(_parts_in(event) & parts.keys()))
-        if changes:
-            changed = {part for change in changes for event in change.events for part in _parts_in(event)}
-            names = {f"the {term(part)}": part for part in parts if part in changed}
-            texts = {name: (getattr(turn.state.world, part), parts[part]) for name, part in names.items()}
-            parts |= {names[name]: text for name, text in reconciled(changes[0], texts, self.existing).items()}
-        turn.record(WorldDescribed(parts))
+        stored = {part: getattr(turn.state.world, part) for part in PARTS}
+        kept = Guard(self.seen, self.existing).reconciled({**stored}, {**parts})
+        turn.record(WorldDescribed({part: str(kept[part]) for part in parts}))
 
 
 class Assume(Move, frozen=True, tag="assume", chapter="World and party"):
@@ -136,15 +129,16 @@ class Assume(Move, frozen=True, tag="assume", chapter="World and party"):
 
     text: Text
     replace: int | None = None
-    seen: int | None = None
+    seen: Seen = ()
     existing: Existing = None
 
     def decide(self, turn: Turn) -> None:
-        number = None if self.existing == "both" else self.replace
-        was = "" if number is None else assumption_at(turn.state, number)
-        if was and (changes := _assumption_changes(turn, self.seen)):
-            reconciled(changes[0], {f"assumption {number}": (was, self.text)}, self.existing)  # may ask the player
-        first, *others = [line.strip() for line in self.text.splitlines() if line.strip()] or [""]
-        turn.record(Assumed(first, number or 0, was))
+        guard, text, number, was = Guard(self.seen, self.existing), self.text, 0, ""
+        if self.replace is not None and self.existing != "both":
+            number = _number_now(turn.state, guard, "text", self.replace)
+            was = assumption_at(turn.state, number)
+            text = guard.text("text", was, text, f"assumption {number}")
+        first, *others = [line.strip() for line in text.splitlines() if line.strip()] or [""]
+        turn.record(Assumed(first, number, was))
         for line in others:  # each line is an assumption of its own
             turn.record(Assumed(line))

@@ -10,6 +10,7 @@ from rfyd.language.prompt_commands import Create, DiceMode, Quit
 from rfyd.names import plural
 from rfyd.rules.edits import Edit, prose_of, words_of
 from rfyd.rules.levels import LevelUp
+from rfyd.rules.overwrite_guard import digests
 from rfyd.terminal.command_runner import CommandRunner
 from rfyd.terminal.guided_creation import GuidedCreation
 from rfyd.terminal.keyboard import Keyboard
@@ -99,7 +100,7 @@ class Repl:
         """Offer an entry's text, or the last one written here, to be changed in place."""
         with self.transcript.ledger.view() as view:
             mine = (each for each in view.journal.backwards() if each.author == self.runner.author and prose_of(each))
-            entry, seen = next(mine, None) if number is None else view.journal.entry(number), view.revision
+            entry = next(mine, None) if number is None else view.journal.entry(number)
         if entry is None:
             raise NotAllowed("You have written nothing yet. Give an entry's number; /journal shows them.")
         if (old := words_of(entry)) is None:
@@ -109,7 +110,7 @@ class Repl:
             self.screen.aside("Left as it was. /delete removes an entry's text.")
             return
         try:
-            self.runner.play(Edit(entry.number, text, seen))
+            self.runner.play(Edit(entry.number, text, (digests(text=old),)))
         except (Refusal, KeyboardInterrupt, EOFError):
             self.keyboard.keep(f"/edit {entry.number} {text}")
             raise

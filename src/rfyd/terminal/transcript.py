@@ -5,7 +5,9 @@ from msgspec.structs import replace
 from rfyd.campaign.ledger import Ledger, View
 from rfyd.campaign.previously import previously
 from rfyd.campaign.records import Record
-from rfyd.engine import Entry
+from rfyd.campaign.undone_by_others import Loss, losses
+from rfyd.engine import HOST, Entry
+from rfyd.engine.pictures import without_pictures
 from rfyd.errors import Refusal
 from rfyd.language.completion import Completion, complete_in
 from rfyd.language.queries.journal import numbered
@@ -37,6 +39,7 @@ class Transcript:
             last, earlier = view.journal.page(RECALLED), previously(view, self.player).lines()
             arrived = view.log.arrived_after()
             merged = 0 if arrived is None else view.log.count_entries(arrived)
+            lost = losses(view, self.player)
         if earlier:
             self.screen.facts("Previously:", *earlier)
             self.screen.gap()
@@ -45,6 +48,7 @@ class Transcript:
                 f"Since you left: {plural(merged, 'entry', 'entries')} from another copy. /journal shows them."
             )
         self.screen.facts(*(shorten(numbered(entry), 400) for entry in last))
+        self._tell_of(lost)
         self.screen.gap()
         self.screen.facts(*recap(self.state))
 
@@ -75,6 +79,7 @@ class Transcript:
         try:
             with self.ledger.view() as view:
                 revision, state, news = view.revision, view.state, self._news(view)
+                lost = losses(view, self.player, self.revision)
         except Refusal as trouble:
             if self._trouble != str(trouble):
                 self.screen.warning(str(trouble))
@@ -88,7 +93,13 @@ class Transcript:
             self.screen.aside(f"{plural(missed, 'move')} went by, which /journal shows. Then:")
         for record, entry in news:
             self._show(record, entry, own=record.revision == own)
+        self._tell_of(lost)
         self.revision, self.state, self._trouble = revision, state, ""
+
+    def _tell_of(self, lost: list[Loss]) -> None:
+        for loss in reversed(lost):
+            yours = without_pictures(loss.text)
+            self.screen.facts(f"{loss.by or HOST} {loss.how} your writing in entry {loss.entry}. Yours read: “{yours}”")
 
     def _news(self, view: View) -> list[tuple[Record, Entry | None]]:
         records = list(view.log.records(max(self.revision, view.revision - MOST_NEWS)))

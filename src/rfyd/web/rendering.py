@@ -15,6 +15,7 @@ from rfyd.export import render_markdown
 from rfyd.names import comma_list, listing, plural, shorten
 from rfyd.odds.percentages import percent
 from rfyd.rules import ability_tests, fights, heroes, house, levels, traits, usage
+from rfyd.rules.overwrite_guard import NOTHING, digests
 from rfyd.rules.variants import PRESETS
 from rfyd.web.page_files import FONTS
 from rfyd.web.urls import api_url, campaign_url, url
@@ -53,6 +54,8 @@ environment.filters.update(
 environment.globals.update(
     FONTS=FONTS,
     url=url,
+    digests=digests,
+    NOTHING=NOTHING,
     ABILITIES=ABILITIES,
     CATEGORIES=CATEGORIES,
     PAGE_KINDS=PAGE_KINDS,

@@ -1,11 +1,13 @@
 """A journal entry, in words."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
-from rfyd.engine import Card, Entry
+from rfyd.engine import HOST, Card, Entry
 from rfyd.engine.pictures import without_pictures
 from rfyd.engine.terms import term, tone
-from rfyd.names import shorten
+from rfyd.names import listing, shorten
 from rfyd.rules.ability_tests import Tested
 from rfyd.rules.interrupts import Interrupted
 from rfyd.rules.overruling import VERDICTS, has_lapsed, interrupt_of, verdict_of
@@ -37,6 +39,11 @@ def shown(entry: Entry) -> list[Card]:
 
 def plain(found: list[Card]) -> str:
     return "\n".join(part for each in found for part in (each.line, without_pictures(each.prose)) if part)
+
+
+def signature(writers: str, editors: Sequence[str], host: str = HOST) -> str:
+    """`Noor, edited by Sam`. Whoever played without a name is the host."""
+    return f"{writers or host}, edited by {listing(each or host for each in editors)}" if editors else writers
 
 
 def summary(entry: Entry) -> str:

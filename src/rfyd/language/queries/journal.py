@@ -12,7 +12,8 @@ from rfyd.engine import WORD, Entry, Syntax
 from rfyd.errors import NotAllowed
 from rfyd.language.queries.base import Query, text_reply
 from rfyd.names import listing
-from rfyd.wording.entries import plain, shown
+from rfyd.rules.edits import editors_of
+from rfyd.wording.entries import plain, shown, signature
 
 MOST_SHOWN = 1_000
 MOST_FOUND = 20
@@ -26,7 +27,7 @@ def _checked(last: int) -> int:
 
 
 def numbered(entry: Entry) -> str:
-    author = f" {entry.author}:" if entry.author else ""
+    author = f" {signed}:" if (signed := signature(entry.author, editors_of(entry))) else ""
     return f"[{entry.number}]{author} {plain(shown(entry))}".replace("\n", "\n    ")
 
 

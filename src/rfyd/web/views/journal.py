@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rfyd.campaign.journal import Journal, up_to_length
 from rfyd.engine import Card, Entry
 from rfyd.engine.state import State
-from rfyd.rules.edits import prose_of, words_of
+from rfyd.rules.edits import editors_of, edits_of, prose_of, words_of
 from rfyd.rules.merges import is_of_join, open_differences
 from rfyd.rules.narration import ConflictWon, DieNarrated
 from rfyd.rules.oracle import Asked, TableAsked
@@ -25,8 +25,14 @@ NOTES_QUOTED = 500  # characters of a page's notes, which the page itself shows 
 
 
 def _is_editable(entry: Entry) -> bool:
-    """A blank Sequel or question can be filled in. A blank caption on any other roll earns no button."""
-    return bool(words_of(entry)) or prose_of(entry) is not None or isinstance(entry.events[0], Asked | TableAsked)
+    """A blank Sequel or question can be filled in. A blank caption on any other roll earns no button,
+    unless it was deleted.
+    """
+    return (
+        bool(words_of(entry) or edits_of(entry))
+        or prose_of(entry) is not None
+        or isinstance(entry.events[0], Asked | TableAsked)
+    )
 
 
 class Block(NamedTuple):
@@ -80,6 +86,10 @@ class Block(NamedTuple):
     @property
     def authors(self) -> list[str]:
         return list(dict.fromkeys(entry.author for entry in self.entries))
+
+    @property
+    def editors(self) -> list[str]:
+        return list(dict.fromkeys(editor for entry in self.entries for editor in editors_of(entry)))
 
 
 class JournalPage(NamedTuple):
