@@ -1,6 +1,5 @@
 // What a page of the web app needs besides when it runs in the shell's frame.
 
-import "./back.js";
 import "./storage-status.js";
 import { $, on } from "../js/dom.js";
 import { download } from "../js/downloads.js";

@@ -1,6 +1,7 @@
 // What every page starts with.
 
 import "./draft-migration.js";
+import "./back.js";
 import "./controls.js";
 import "./downloads.js";
 import "./draft-offers.js";

@@ -3,7 +3,7 @@
 // Whatever is open shares one extra entry in the history. When the player closes it by hand, the entry stays for the
 // next one, since taking it away would cancel a navigation that had just begun. Back then passes over it.
 
-import { $$ } from "../js/dom.js";
+import { $$ } from "./dom.js";
 
 const topDialog = () => $$("dialog[open]").at(-1);
 const openPanelTab = () => $$("[data-panel-tab][aria-pressed=true], [data-page-close]").find((tab) => tab.offsetWidth);
