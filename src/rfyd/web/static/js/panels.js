@@ -68,6 +68,9 @@ on("keydown", "#page-panel", (_, event) => {
   closeAndRefocus();
 });
 
+// On a phone an open panel leaves the journal a line or two, so it gives way to the passage that was asked for.
+on("click", "[data-show=first]", () => visible($(".tabs")) && closePage());
+
 on("click", "[data-panel-tab]", (tab) => {
   const name = tab.getAttribute("aria-pressed") === "true" ? "" : tab.dataset.panelTab;
   closePage();
