@@ -8,6 +8,7 @@ from rfyd.campaign.journal import NEWEST, up_to_length
 from rfyd.campaign.lookups import mentioned_in
 from rfyd.campaign.view import View
 from rfyd.engine import Card, Entry, sentences
+from rfyd.engine.notebook import Page
 from rfyd.engine.pictures import without_pictures
 from rfyd.engine.state import Thread
 from rfyd.names import listing, shorten
@@ -41,6 +42,7 @@ class Previously(NamedTuple):
     lately: list[Target]
     clocks: list[Thread]
     reminder: str
+    place: Page | None
 
     def lines(self) -> list[str]:
         """As plain text."""
@@ -52,6 +54,7 @@ class Previously(NamedTuple):
             "Lately": listing(page.name for page in self.lately),
             "Clocks": listing(map(thread_title, self.clocks)),
             "Note to self": self.reminder,
+            "The party is at": self.place and self.place.name,
         }
         return lines + [f"{label}: {text}" for label, text in parts.items() if text]
 
@@ -103,4 +106,5 @@ def previously(view: View, *names: str) -> Previously:
         lately(view)[:MOST_LATELY],
         [thread for thread in state.threads if thread.status == "open" and thread.clock][-MOST_LATELY:],
         view.journal.note_to_self(*names),
+        view.notebook.get(state.place),
     )

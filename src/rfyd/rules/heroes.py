@@ -25,6 +25,15 @@ STARTING_TRAITS = {"tags": 3, "aspects": 2, "items": 2}
 LEAST_TRACK = 2
 
 
+def first_blank(hero: Character) -> str | None:
+    """The step at which making this hero goes on, or None if they have a concept and every starting trait."""
+    blanks = ["concept"] * (not hero.concept)
+    blanks += [kinds.removesuffix("s") for kinds, most in STARTING_TRAITS.items() if len(getattr(hero, kinds)) < most]
+    if hero.may_swap and len(blanks) > len(STARTING_TRAITS):
+        return "swap"
+    return next(iter(blanks), None)
+
+
 def modifier(score: int, rules: HouseRules) -> int:
     if rules.modifiers == "printed" and 6 <= score <= 8:
         return -3

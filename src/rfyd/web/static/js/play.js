@@ -8,6 +8,8 @@ import "./maps.js";
 import "./notebook.js";
 import "./panels.js";
 import "./pictures.js";
+import "./recap.js";
+import "./search.js";
 import "./shortcuts.js";
 import "./since.js";
 import { openDialog, resumeDialog } from "./dialogs.js";
@@ -15,10 +17,6 @@ import { $, on } from "./dom.js";
 import { startWriting } from "./focus.js";
 import { showLatest } from "./scrolling.js";
 
-on("click", "#recap > header button", () => {
-  $("#recap").remove();
-  $("main").focus();
-});
 // A :has() on the body would do this too, but it restyles the whole journal for each new entry.
 for (const type of ["focusin", "focusout"]) on(type, "#story", () => $("#page-panel").toggleAttribute("data-writing", type === "focusin"));
 

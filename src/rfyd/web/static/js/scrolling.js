@@ -22,7 +22,11 @@ export function showLatest() {
   const wanted = [latestEntry()?.offsetHeight ? topOf(latestEntry()) : Infinity];
   const bottomOf = (node) => topOf(node) + node.offsetHeight + 2 * MARGIN - scroller.clientHeight;
   if (waiting) wanted.push(Math.min(topOf(waiting), bottomOf(waiting)), bottomOf($(".primary, .suggested", waiting) ?? waiting));
-  scroller.scrollTop = Math.min(scroller.scrollHeight, Math.max(...wanted));
+  const note = !$("#board") && $("#recap .reminder"); // a returning player must see it, whatever else is cut off
+  if (note) wanted.push(bottomOf(note));
+  // However large the party, the dice that the choice is about stay in sight.
+  const dice = waiting && ($("#prompt", waiting) ?? $(".piles", waiting));
+  scroller.scrollTop = Math.min(...[note, dice].filter(Boolean).map(topOf), scroller.scrollHeight, Math.max(...wanted));
   topForWaiting = waiting && scroller.scrollTop;
 }
 
