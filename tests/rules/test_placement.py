@@ -1,5 +1,6 @@
 from functools import cache
 from itertools import combinations_with_replacement
+from math import comb
 
 import pytest
 from hypothesis import given, settings
@@ -86,9 +87,9 @@ def best_ending(costs, tracks):
     return max(endings, default=sorted(points for points, _ in tracks))
 
 
-def played(costs, tracks):
+def played(costs, tracks, heroes=()):
     left = list(tracks)
-    for die, at in best_placement(tuple(costs), tuple(tracks)):
+    for die, at in best_placement(tuple(costs), tuple(tracks), frozenset(heroes)):
         assert left[at][0], "a die went on the dead"
         left[at] = hit(left[at], costs[die])
     return [points for points, _ in left]
@@ -104,6 +105,36 @@ def test_the_suggestion_has_the_fewest_deaths_and_then_leaves_the_weakest_best_o
     best = best_ending(tuple(costs), tuple(sorted(tracks)))
     assert sorted(played(costs, tracks)) == best
     assert fewest_deaths(costs, tracks) == best.count(0)
+
+
+@cache
+def every_ending(costs, tracks):
+    """Brute force: the points left on each track, in the party's order."""
+    return frozenset(
+        ending
+        for die, cost in enumerate(costs)
+        for at, track in enumerate(tracks)
+        if track[0]
+        for ending in every_ending(costs[:die] + costs[die + 1 :], (*tracks[:at], hit(track, cost), *tracks[at + 1 :]))
+    ) or frozenset([tuple(points for points, _ in tracks)])
+
+
+@settings(max_examples=200)
+@given(
+    st.lists(st.integers(2, 7), min_size=2, max_size=5),
+    st.lists(st.builds(Track, st.integers(1, 8), st.booleans()), min_size=2, max_size=3),
+    st.sets(st.integers(0, 1)),
+)
+def test_anyone_can_be_the_one_who_falls_and_the_suggestion_spares_the_heroes(costs, tracks, heroes):
+    def merit(left):
+        return -left.count(0), sum(left[at] > 0 for at in heroes), sorted(left)
+
+    costs = sorted(costs, reverse=True)
+    endings = every_ending(tuple(costs), tuple(tracks))
+    assert merit(played(costs, tracks, heroes)) == max(map(merit, endings))
+    fewest = min(left.count(0) for left in endings)
+    fallen = {tuple(not points for points in left) for left in endings if left.count(0) == fewest}
+    assert len(fallen) == comb(len(tracks), fewest)
 
 
 def test_where_the_weakest_end_the_same_the_harm_is_spread():

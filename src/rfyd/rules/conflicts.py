@@ -64,11 +64,18 @@ def deaths_if(state: State, place: int, bearer: Character) -> int:
 def suggested_bearers(state: State) -> dict[int, Character]:
     """Who should take each costly die that is left, by its place, in the order to play them.
 
-    The fewest fall, and they fall last. Then the weakest is left as well off as can be.
+    The fewest fall, allies before heroes, and they fall last. Then the weakest is left as well off as can be.
     """
     conflict, party = open_conflict(state), able_participants(state)
     places = sorted(conflict.pile(safe=False), key=lambda at: -conflict.cost(at))
-    return {places[die]: party[bearer] for die, bearer in best_placement(tuple(conflict.costs), _tracks(state))}
+    heroes = frozenset(at for at, character in enumerate(party) if character.kind == "hero")
+    return {places[die]: party[bearer] for die, bearer in best_placement(tuple(conflict.costs), _tracks(state), heroes)}
+
+
+def unused_nulls(conflict: model.Conflict) -> int:
+    """The Nulls that cover no die, and still could."""
+    free = conflict.nulls - sum(die.nulled for die in conflict.dice)
+    return 0 if conflict.begun else min(free, len(conflict.costs))
 
 
 def next_die(state: State) -> tuple[int, Character | None]:

@@ -20,6 +20,7 @@ from rfyd.rules.conflicts import (
     suggested_bearers,
     survivable,
     track_of,
+    unused_nulls,
 )
 from rfyd.rules.wounds import Harmed, ap_after, losses
 
@@ -140,10 +141,24 @@ def _unspent(state: State) -> Conflict:
     return open_conflict(state)
 
 
-def _out_of_turn(conflict: Conflict, author: str) -> bool:
-    """An unnamed author may be typing for everyone, so is out of turn only if the host is in the turn order."""
-    order = [fold(name) for name in conflict.narrators]
-    return bool(order) and order[0] != fold(author or HOST) and (bool(author) or fold(HOST) in order)
+def _passed_over(conflict: Conflict, author: str, dice: int) -> list[str]:
+    """The other players whose turns the author would take by telling the next so many dice.
+
+    An unnamed author may be typing for everyone, so takes nobody's turn unless the host is in the turn order.
+    """
+    if not author and fold(HOST) not in map(fold, conflict.narrators):
+        return []
+    return [name for name in dict.fromkeys(conflict.narrators[:dice]) if fold(name) != fold(author or HOST)]
+
+
+def _null_warning(conflict: Conflict) -> str:
+    unused = unused_nulls(conflict)
+    return f"{plural(unused, 'Null covers', 'Nulls cover')} no die, and would be lost." if unused else ""
+
+
+def _ask_about(*warnings: str) -> None:
+    if any(warnings):
+        raise NeedsWord(f"{' '.join(filter(None, warnings))} Go on anyway?", "sure").assuming("yes")
 
 
 class Narrate(Move, frozen=True, tag="narrate", chapter="Conflicts"):
@@ -163,8 +178,11 @@ class Narrate(Move, frozen=True, tag="narrate", chapter="Conflicts"):
     def decide(self, turn: Turn) -> None:
         conflict = _unspent(turn.state)
         place = self.place(conflict)
-        if _out_of_turn(conflict, turn.author) and not self.sure:
-            raise NeedsWord(f"It is {conflict.narrators[0]}'s turn to narrate. Take it anyway?", "sure")
+        if not self.sure:
+            if others := _passed_over(conflict, turn.author, 1):
+                question = f"{_null_warning(conflict)} It is {others[0]}'s turn to narrate. Take it anyway?"
+                raise NeedsWord(question.strip(), "sure")
+            _ask_about(_null_warning(conflict))
         bearer = _bearer(turn.state, self.on) if conflict.cost(place) else None
         if bearer and not self.fall and consequence(bearer, conflict.cost(place), conflict.rules).status == "dead":
             fewest, forced = deaths(turn.state), deaths_if(turn.state, place, bearer)
@@ -194,6 +212,8 @@ class Settle(Move, frozen=True, tag="settle", chapter="Conflicts"):
     /settle
     """
 
+    sure: bool = False
+
     def decide(self, turn: Turn) -> None:
         conflict = _unspent(turn.state)
         if not survivable(turn.state):
@@ -202,6 +222,10 @@ class Settle(Move, frozen=True, tag="settle", chapter="Conflicts"):
                 f"No placement keeps everyone alive: it is {choice}. "
                 "Choose who falls with /narrate FACE on=WHO fall=yes."
             )
+        if not self.sure:
+            others = _passed_over(conflict, turn.author, sum(not die.narrated for die in conflict.dice))
+            turns = f"{listing(others)} would lose their turn to narrate." if others else ""
+            _ask_about(_null_warning(conflict), turns)
         for place in conflict.pile(safe=True):
             _narrate(turn, place)
         for place, character in suggested_bearers(turn.state).items():
@@ -235,6 +259,7 @@ class Retreat(Move, frozen=True, tag="retreat", chapter="Conflicts"):
 
     text: Text = ""
     on: OnWhom = ""
+    sure: bool = False
 
     def decide(self, turn: Turn) -> None:
         conflict = open_conflict(turn.state)
@@ -242,6 +267,8 @@ class Retreat(Move, frozen=True, tag="retreat", chapter="Conflicts"):
             raise NotAllowed("It is too late to retreat: a die has been narrated. /undo goes back.")
         rules, price = conflict.rules, conflict.retreat_price
         bearer = _bearer(turn.state, self.on) if price or self.on else None
+        if price and not self.sure:
+            _ask_about(_null_warning(conflict))
         if price and bearer:
             rule = None if (rules.cost, rules.retreat) == (DRAFT.cost, DRAFT.retreat) else rules.retreat
             turn.record(Retreated(conflict.goal, bearer.name, price, rule, text=self.text))

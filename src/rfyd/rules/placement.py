@@ -131,17 +131,22 @@ def fewest_deaths(costs: Sequence[int], tracks: Sequence[Track]) -> int:
 
 
 @lru_cache(maxsize=64)
-def best_placement(costs: tuple[int, ...], tracks: tuple[Track, ...]) -> tuple[tuple[int, int], ...]:
+def best_placement(
+    costs: tuple[int, ...], tracks: tuple[Track, ...], heroes: frozenset[int] = frozenset()
+) -> tuple[tuple[int, int], ...]:
     """Pairs of a cost's index and its track's, in the order to play them, with any fatal ones last.
 
-    `costs` come highest first. The fewest die; then the weakest survivor is as strong as can be, then the next weakest,
-    and so on. Dice that would lapse, because everyone has fallen, are left out.
+    `costs` come highest first. The fewest die, and the tracks at `heroes` only if no other is left. Then the weakest
+    survivor is as strong as can be, then the next weakest, and so on. Dice that would lapse, because everyone has
+    fallen, are left out.
     """
     over, chosen = _fewest(costs, tracks)
+    # A die that is left over kills whoever takes it, so sparing a hero never costs another life.
+    spared = [bool(over) and at in heroes for at in range(len(tracks))]
     if over < len(tracks):
-        chosen = _kindest(costs[over:], tracks, chosen, over)
+        chosen = _kindest(costs[over:], tracks, chosen, over, spared)
     left = _left(costs[over:], tracks, chosen)
-    falling = sorted(range(len(tracks)), key=lambda at: left[at])[:over]
+    falling = sorted(range(len(tracks)), key=lambda at: (spared[at], left[at]))[:over]
     return (*enumerate(chosen, over), *enumerate(falling))
 
 
@@ -152,20 +157,25 @@ def _left(costs: Sequence[int], tracks: Sequence[Track], chosen: Sequence[int]) 
     return left
 
 
-def _kindest(costs: Sequence[int], tracks: Sequence[Track], safe: Sequence[int], falling: int) -> tuple[int, ...]:
+def _kindest(
+    costs: Sequence[int], tracks: Sequence[Track], safe: Sequence[int], falling: int, spared: Sequence[bool]
+) -> tuple[int, ...]:
     """The placement that leaves the weakest best off, not counting the `falling`. It is never worse than `safe`."""
 
+    def first_to_fall(party: Sequence[Track]) -> tuple[tuple[bool, Track], ...]:
+        return tuple(sorted(zip(spared, party, strict=True)))
+
     def standing(party: Sequence[Track]) -> list[int]:
-        return sorted(track.points for track in party)[falling:]
+        return sorted(track.points for _, track in first_to_fall(party)[falling:])
 
     best, to_beat, searched = tuple(safe), standing(_left(costs, tracks, safe)), False
     left = list(tracks)
     chosen: list[int] = []
-    seen: set[tuple[int, tuple[Track, ...]]] = set()
+    seen: set[tuple[int, tuple[tuple[bool, Track], ...]]] = set()
 
     def search(done: int) -> None:
         nonlocal best, to_beat, searched
-        position = (done, tuple(sorted(left)))
+        position = (done, first_to_fall(left))
         if position in seen or len(seen) * (len(costs) + len(tracks)) > MOST_STEPS_TO_IMPROVE:
             return
         seen.add(position)

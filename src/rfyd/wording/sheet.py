@@ -84,6 +84,12 @@ def suggested_placement(state: State) -> str:
     return "; ".join(f"{name} takes {listing(faces)}" for name, faces in shares.items())
 
 
+def free_choice(state: State) -> str:
+    """Said where some must fall and some can live, so that the suggestion is not taken for a sentence of death."""
+    some = 0 < conflicts.deaths(state) < len(conflicts.able_participants(state))
+    return "Who falls is your choice: it can be anyone, with no more deaths." if some else ""
+
+
 def piles(state: State) -> list[str]:
     """The open conflict's dice that are still to be narrated, and where the costly ones could go."""
     if not (conflict := state.conflict) or conflicts.spent(state):
@@ -91,9 +97,11 @@ def piles(state: State) -> list[str]:
     left = f"safe {numbers(conflict.faces(safe=True))}; costly {numbers(conflict.faces(safe=False))}"
     if conflict.costs and conflict.rules.cost != "face":
         left += f", which cost {numbers(map(conflict.cost, conflict.pile(safe=False)))}"
-    deaths = conflicts.deaths(state)
+    if unused := conflicts.unused_nulls(conflict):
+        left += f"; {plural(unused, 'Null')} unused"
+    deaths, choice = conflicts.deaths(state), free_choice(state)
     aim = f"in this order, for the fewest deaths ({deaths})" if deaths else "so that all live"
-    return labelled({"Dice left": left, f"Suggested, {aim}": suggested_placement(state)})
+    return labelled({"Dice left": left, f"Suggested, {aim}": suggested_placement(state)}) + [choice] * bool(choice)
 
 
 def world(state: State) -> list[str]:

@@ -11,7 +11,7 @@ from rfyd.rules.narration import DieNarrated, consequence
 from rfyd.rules.sparks import narration_prompt
 from rfyd.rules.wounds import Harmed
 from rfyd.tables.shelf import Shelf
-from rfyd.wording.sheet import suggested_placement
+from rfyd.wording.sheet import free_choice, suggested_placement
 
 
 class BoardDie(NamedTuple):
@@ -38,12 +38,14 @@ class Board(NamedTuple):
     costly: list[BoardDie]
     survivable: bool
     deaths: int
+    unused_nulls: int
+    suggestion: str
+    free_choice: str
     choice: Any = None
     current: BoardDie | None = None
     taken_by: str = ""  # another player, who has narrated the die that this page had picked
     prompt: str = ""
     bearers: tuple[Bearer, ...] = ()
-    suggestion: str = ""
 
 
 def _nulls_after_tap(conflict: Conflict, place: int) -> list[int]:
@@ -79,8 +81,9 @@ def board(state: State, entries: list[Entry], shelf: Shelf, player: str, stay: s
         ]
         for places in (conflict.pile(safe=True), conflict.pile(safe=False))
     )
+    survivable, unused = conflicts.survivable(state), conflicts.unused_nulls(conflict)
     laid = Board(
-        key, "finish", safe, costly, conflicts.survivable(state), deaths, suggestion=suggested_placement(state)
+        key, "finish", safe, costly, survivable, deaths, unused, suggested_placement(state), free_choice(state)
     )
     if conflicts.spent(state):
         return laid

@@ -1,0 +1,78 @@
+"""What the conflict board shows, and what it asks before a loss."""
+
+import pytest
+from playwright.sync_api import expect
+
+
+def test_a_null_that_is_off_its_die_is_shown_and_is_lost_only_on_the_players_word(desk, tale):
+    tale.play("/conflict danger=high spend=A,B dice=6,4,3,1")
+    board, question = desk.page.locator("#board"), desk.page.locator("#question")
+    desk.tap("Take the Null off this 4")
+    expect(board).to_contain_text("2 Nulls, 1 unused")
+    expect(board).to_contain_text("1 Null covers no die")
+    desk.tap("Pay the price")
+    desk.tap("Tell it")
+    expect(question).to_contain_text("1 Null covers no die, and would be lost.")
+    desk.tap("Cancel", question)
+    assert tale.state()["conflict"]["safe"] == [6, 3]
+    desk.tap("Settle the rest")
+    desk.tap("Yes", question)
+    expect(board).to_contain_text("Every die is spent")
+    assert tale.state()["characters"][0]["hp"] == 4
+
+
+@pytest.mark.parametrize(
+    ("before", "line", "question"),
+    [
+        ("/null 4", "/narrate 6", "1 Null covers no die, and would be lost. Go on anyway?"),
+        ("/null 4", "/retreat", "1 Null covers no die, and would be lost. Go on anyway?"),
+        ("/turns Noor,Host,Sam", "/settle", "Noor and Sam would lose their turn to narrate. Go on anyway?"),
+        ("/turns Host,Sam", "/settle", "Sam would lose their turn to narrate. Go on anyway?"),
+    ],
+)
+def test_a_player_is_asked_before_a_null_or_a_turn_is_lost_and_a_program_is_not(client, tale, before, line, question):
+    tale.play("/conflict danger=high spend=A,B dice=6,4,3,1")
+    tale.play(before)
+    revision = tale.state()["revision"]
+    reply = client.post("/api/campaigns/Tale/commands", json={"line": line, "asks": True}).json()
+    assert (reply["confirm"]["question"], tale.state()["revision"]) == (question, revision)
+    tale.play(line)
+    assert tale.state()["revision"] == revision + 1
+
+
+def test_nothing_is_asked_where_no_null_could_be_used_and_the_last_turn_is_ones_own(client, tale):
+    tale.play("/conflict difficulty=easy spend=A dice=6,6")
+    tale.play("/turns Sam,Host")
+    tale.play("/narrate 6", author="Sam")
+    assert client.post("/api/campaigns/Tale/commands", json={"line": "/settle", "asks": True}).json()["ok"]
+
+
+def test_an_ally_is_suggested_to_fall_and_the_choice_is_said_to_be_free(client, tale):
+    for line in ("/ally Pip", "/set Ada hp=3", "/set Pip hp=3", "/conflict difficulty=easy dice=3,6"):
+        tale.play(line)
+    page, status = client.get("/campaigns/Tale").text, tale.play("/party")["text"]
+    assert "Pip <small>falls" in page and "Ada <small>falls" not in page and "Pip takes 3" in status
+    assert "Who falls is your choice" in page and "Who falls is your choice" in status
+
+
+def test_a_large_party_sees_its_dice_and_both_ways_on(screen, tale):
+    for number in range(7):
+        tale.play(f"/ally Hand{number}")
+    screen.page.goto("/campaigns/Tale")
+    screen.write("/conflict danger=high dice=6,6,5,4,4,3,2,2,1")
+    board = screen.page.locator("#board")
+    for part in (board.locator(".piles"), screen.button("Pay the price"), screen.button("Retreat", board)):
+        expect(part).to_be_in_viewport(ratio=0.95)
+    screen.tap("Pay the price")
+    screen.tap("Costly 1")
+    screen.tap("Hand6", board)
+    screen.reads("Hand6 loses 1 HP")
+    expect(board.locator("#prompt")).to_be_in_viewport(ratio=0.95)
+
+
+def test_a_real_d10_may_show_0_and_a_d100_00(desk):
+    desk.switch("Real dice")
+    desk.write("/roll 2d10 + 1d100")
+    desk.throws("Roll 2d10", "0", "10")
+    desk.throws("Roll a d100", "00")
+    desk.reads("120")
