@@ -49,3 +49,34 @@ def test_rules_that_a_campaign_has_already_add_no_entry_and_bad_ones_are_refused
     for fields in ({"cap": 99}, {"start": "grim"}, {"luck": 1}):
         assert client.post("/campaigns/Tale/conflict-rules", json=fields).status_code == 422
     assert tale.state()["revision"] == before
+
+
+def test_playing_and_saving_take_the_rules_on_screen_and_refuse_a_mistake(screen, tale):
+    page = screen.page
+    page.goto("/lab?a=draft&repeat=1")
+    variant = page.locator("#variant-a")
+    variant.evaluate("details => details.open = true")
+    danger = variant.locator("[name='a.danger']")
+    danger.fill("2,3,4")
+    expect(danger).to_have_attribute("aria-invalid", "true")
+    for button, within in (("Play with these rules", variant), ("Save the page", page.locator("#lab-head"))):
+        with page.expect_response(lambda reply: "a.danger=2%2C3%2C4&" in reply.url) as answered:
+            screen.tap(button, within)
+        assert answered.value.status == 422
+        expect(within.locator(".refusal")).to_be_in_viewport()
+    expect(screen.dialog).to_be_hidden()
+
+    page.route("**/lab/conflict?*", lambda route: route.abort())  # the figures never catch up
+    danger.fill("2,3,4,5")
+    screen.opens("Play with these rules", "Play with these rules", variant)
+    screen.tap("Tale", screen.dialog)
+    screen.reads("House rule conflict_danger: 2,3,4,5")
+
+
+def test_every_starting_point_for_a_variant_is_in_sight(screen):
+    screen.page.goto("/lab?repeat=1")
+    screen.page.get_by_text("Add a variant").click()
+    boxes = [button.bounding_box() for button in screen.page.locator("#add-variant button").all()]
+    controls = screen.page.locator("#lab-controls").bounding_box()
+    assert len(boxes) > 2 and len({box["x"] for box in boxes}) == 1
+    assert all(box["x"] + box["width"] <= controls["x"] + controls["width"] for box in boxes)

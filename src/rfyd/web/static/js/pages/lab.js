@@ -1,7 +1,7 @@
 // The conflict lab. A changed control redraws one conflict's figures at once, and the run's follow step by step.
 
 import "../main.js";
-import { $, on, parse } from "../dom.js";
+import { $, $$, element, on, parse } from "../dom.js";
 import { morphChildren } from "../morph.js";
 import { announce, clearRefusals, refuse } from "../notices.js";
 import { fetchHtml } from "../server.js";
@@ -16,9 +16,19 @@ let latest = 0; // the newest change. Replies to older ones are dropped.
 let drawing = Promise.resolve(); // changes made meanwhile, such as quick keys, share the next request
 let working = Promise.resolve(); // the run's step that the server is busy with, which cannot be called back
 
+/** Playing and saving take what is on screen, so a mistake there is refused, and a change counts before its figures come. */
+function aimButtons(fields) {
+  for (const button of $$("[data-plays]")) button.dataset.dialog = `${address}/play?${new URLSearchParams({ ...fields, variant: button.dataset.plays })}`;
+  const saving = $("#lab-head form");
+  for (const old of $$("input", saving)) old.remove();
+  saving.prepend(...Object.entries(fields).map(([name, value]) => element("input", { type: "hidden", name, value })));
+}
+
 async function redraw(control, changes = {}) {
   const turn = ++latest;
-  const query = new URLSearchParams({ ...Object.fromEntries(new FormData($("#lab-controls"))), ...changes });
+  const fields = Object.fromEntries(new FormData($("#lab-controls")));
+  const query = new URLSearchParams({ ...fields, ...changes });
+  aimButtons(fields);
   $("#lab-run").setAttribute("aria-busy", "true");
   await Promise.allSettled([drawing]);
   if (turn !== latest) return;
