@@ -33,9 +33,10 @@ def rules_page(request: WebRequest) -> Response:
 
 
 def _house_rules(request: WebRequest) -> HouseRules:
+    """An oracle may be a table on the host's shelf, and no figure in the report depends on it."""
     rules = HouseRules()
     for name in MEANINGS:
-        if typed := request.query(name):
+        if not name.startswith("oracle") and (typed := request.query(name)):
             rules.set(*read_rule(name, typed))
     return rules
 
