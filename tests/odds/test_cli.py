@@ -72,7 +72,7 @@ def test_a_fight_that_is_too_large_to_count_is_marked_as_an_estimate(campaign):
     reply = campaign.play("/odds attack Ada Kraken")
     assert (reply["success"], reply["win"], reply["exact"]) == ("11/20", "0", False)
     assert 0 < reply["margin"] < 0.01
-    assert "≈0.0% ±" in reply["text"] and "estimate" in reply["text"]
+    assert "≈0–0." in reply["text"] and "estimate" in reply["text"]
 
 
 def test_the_odds_of_a_fight_are_the_partys_against_every_monster(campaign):

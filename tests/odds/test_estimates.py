@@ -74,7 +74,10 @@ def test_a_question_past_the_allowance_gets_a_marked_estimate(question):
 
 
 def test_an_estimate_never_reads_as_exact_even_where_every_trial_agreed():
-    assert percent(share_of(0, 1000)) == "≈0.0% ±0.7"
+    assert percent(share_of(0, 1000)) == "≈0–0.7%"
+    assert percent(share_of(1000, 1000)) == "≈99.3–100%"
+    assert percent(share_of(1, 100_000)) == "≈0–0.1%"
+    assert percent(share_of(99_999, 100_000)) == "≈99.9–100%"
     assert percent(share_of(500, 1000)) == "≈50.0% ±4.1"
     assert decimal(average_of([9] * 1000), 2) == "≈9.00 ±0.01"
     assert percent(Estimate(Fraction(1, 2))) == "50%"

@@ -22,8 +22,13 @@ def test_a_natural_1_or_20_decides_whatever_the_total(ada):
     low, high = ada("/test str mod=30 dice=1"), ada("/test str godlike mod=-30 dice=20")
     assert (low["total"], low["outcome"]) == (31, "epic-failure")
     assert (high["total"], high["outcome"]) == (-10, "critical-success")
-    assert "Perhaps: " in low["text"] and "Perhaps: " in high["text"]
     assert ada("/test str mod=1 dice=19")["outcome"] == "success"
+
+
+def test_a_twist_says_perhaps_once(ada):
+    texts = [ada(f"/test str dice={face}")["text"] for face in (1, 20) * 15]
+    assert {text.count("Perhaps") for text in texts} == {1}
+    assert {"Perhaps: " in text for text in texts} == {True, False}  # some rows begin with the word themselves
 
 
 @pytest.mark.parametrize(

@@ -62,8 +62,8 @@ class Dice:
 def _read_face(typed: str, die: str, purpose: str) -> int:
     if die == "dF":
         face = _FATE_FACES.get(typed)
-    elif die == "d100" and typed == "00":
-        face = 100
+    elif die == f"d1{typed}" and set(typed) == {"0"}:  # a d10 shows its 10 as 0, and a d100 its 100 as 00
+        face = int(die[1:])
     else:
         face = int(typed) if typed.isdecimal() and len(typed) < 9 else None
     faces = faces_of(die)

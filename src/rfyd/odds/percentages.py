@@ -16,13 +16,23 @@ _SLIVERS = 1000  # in a certainty
 def percent(chance: Fraction | Estimate) -> str:
     """`57.8%`, or `≈57.8% ±1.2` for an estimate. Only the impossible is plain 0%, and only the certain 100%."""
     if isinstance(chance, Estimate):
-        return percent(chance.value) if chance.exact else f"≈{float(chance.value):.1%} ±{100 * chance.margin:.1f}"
+        return percent(chance.value) if chance.exact else _estimated(100 * float(chance.value), 100 * chance.margin)
     ways, total = chance.as_integer_ratio()
     if 0 < ways * _SLIVERS < total:
         return "<0.1%"
     if 0 < (total - ways) * _SLIVERS < total:
         return ">99.9%"
     return f"{_quotient(100 * ways, total, 1, padded=False)}%"
+
+
+def _estimated(share: float, margin: float) -> str:
+    """A simulation never shows that a thing is impossible or certain, so at either end it gives a range."""
+    match f"{share:.1f}":
+        case "0.0":
+            return f"≈0–{share + margin:.1f}%"
+        case "100.0":
+            return f"≈{share - margin:.1f}–100%"
+    return f"≈{share:.1f}% ±{margin:.1f}"
 
 
 def decimal(number: Fraction | float | Estimate, places: int = 1, *, padded: bool = False) -> str:

@@ -97,7 +97,7 @@ class Tested(Event, frozen=True, tag="tested"):
             working += ", a tie"
         kept = self.faces.index(self.natural)
         faces = tuple(Face("d20", face, at == kept) for at, face in enumerate(self.faces))
-        idea = f"Perhaps: {self.twist}" if self.twist else ""
+        idea = self.twist if not self.twist or self.twist.startswith("Perhaps") else f"Perhaps: {self.twist}"
         return Card("roll", title, working, term(self.outcome), tone(self.outcome), faces, idea)
 
     def lonelog_lines(self, state: State) -> Iterator[str]:

@@ -40,9 +40,10 @@ function laidOut(boxes, groups) {
 export async function facesFor({ die, purpose, count, groups = [] }) {
   const fate = die === "dF";
   const sides = Number(die.slice(1));
-  const isFace = (text) => (fate ? FATE_FACES.includes(text) : /^\d+$/.test(text) && ((+text >= 1 && +text <= sides) || (text === "00" && sides === 100)));
+  const isZeros = (text) => die === `d1${text}` && /^0+$/.test(text); // a d10 shows its 10 as 0, and a d100 its 100 as 00
+  const isFace = (text) => (fate ? FATE_FACES.includes(text) : isZeros(text) || (/^\d+$/.test(text) && +text >= 1 && +text <= sides));
   // A 1 on a d20 may yet become a 17.
-  const isCertain = (text) => isFace(text) && (fate || text === "00" || text.length >= String(sides).length || +text * 10 > sides);
+  const isCertain = (text) => isFace(text) && (fate || isZeros(text) || text.length >= String(sides).length || +text * 10 > sides);
   const boxes = Array.from({ length: Math.min(count, MOST_AT_ONCE) }, (_, at) =>
     element("input", { "aria-label": `Die ${at + 1} of ${count}`, inputmode: hasKeyboard() || sides > 20 ? "numeric" : "none", autocomplete: "off", required: "" }),
   );
