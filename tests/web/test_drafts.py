@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from rfyd import Campaign
@@ -97,6 +98,7 @@ def test_tabs_share_a_draft_and_never_cost_each_other_one(desk, tale, home):
     desk.reads("Total")
     expect(first).to_have_value("A long paragraph.")
     first.page.close()
+    desk.open_tab()
 
     Library(home).rename("Tale", "Saga")
     Campaign.create("Tale")
@@ -107,15 +109,147 @@ def test_tabs_share_a_draft_and_never_cost_each_other_one(desk, tale, home):
     expect(desk.composer).to_have_value("A long paragraph.")
 
 
+def another_tab(screen, session=None):
+    """With the `session` of a tab, it is a duplicate of that tab."""
+    screen.open_tab()
+    screen.page.goto("/static/icon.svg")
+    screen.page.evaluate("held => Object.assign(sessionStorage, held) && null", session or {})
+    screen.page.goto("/campaigns/Tale")
+    expect(screen.composer).to_be_enabled()
+
+
+def session_of(page):
+    return page.evaluate("({...sessionStorage})")
+
+
+def replace_and_send(screen, keys):
+    expect(screen.composer).to_have_value("Mine.")
+    for key in ("End", *keys):
+        screen.composer.press(key)
+    screen.page.keyboard.type("Other.\n")
+    screen.reads("Other.")
+    screen.page.reload()
+    expect(screen.composer).to_be_enabled()
+    expect(screen.composer).to_be_empty()
+    expect(tray(screen)).to_be_hidden()
+
+
+@pytest.mark.parametrize("keys", [["Backspace"] * 5, ["Control+a"]], ids=["backspace", "select-all"])
+@pytest.mark.parametrize("duplicate", [False, True], ids=["second", "duplicate"])
+def test_another_tab_never_costs_the_first_its_words(desk, duplicate, keys):
+    first = desk.composer
+    first.press_sequentially("Mine.")
+    another_tab(desk, duplicate and session_of(first.page))
+    replace_and_send(desk, keys)
+    expect(first).to_have_value("Mine.")
+    first.page.reload()
+    expect(first).to_have_value("Mine.")
+
+
+def test_a_tab_that_was_away_finds_its_words(desk):
+    first = desk.composer
+    first.press_sequentially("Mine.")
+    first.page.goto("/static/icon.svg")
+    another_tab(desk)
+    replace_and_send(desk, ["Control+a"])
+    first.page.goto("/campaigns/Tale")
+    expect(first).to_have_value("Mine.")
+
+
+@pytest.mark.parametrize("closed", [False, True], ids=["reloaded", "closed"])
+def test_replaced_words_do_not_come_back(desk, closed):
+    desk.composer.press_sequentially("Mine.")
+    if closed:
+        desk.page.close()
+        another_tab(desk)
+    else:
+        desk.page.reload()
+    replace_and_send(desk, ["Control+a"])
+    another_tab(desk)
+    expect(desk.composer).to_be_empty()
+    expect(tray(desk)).to_be_hidden()
+
+
+def test_the_difficulty_on_screen_is_the_one_that_is_rolled(desk, tale):
+    other, heroic = desk.dialog.get_by_label("Other DC"), desk.dialog.get_by_label("Heroic")
+
+    def type_another_dc():
+        desk.dialog.get_by_text("another DC").click()
+        other.press_sequentially("12")
+        expect(desk.dialog.locator("[name=dc]:checked")).to_have_count(0)
+
+    desk.opens("Test", "is tested")
+    type_another_dc()
+    desk.page.keyboard.press("Escape")
+    desk.opens("Test", "is tested")
+    expect(other).to_be_empty()
+    heroic.check()
+    type_another_dc()
+    other.press("Backspace")
+    other.press("Backspace")
+    expect(heroic).to_be_checked()
+    other.press_sequentially("12")
+    heroic.check()
+    expect(other).to_be_empty()
+    desk.tap("Roll", desk.dialog)
+    expect(desk.dialog).to_be_hidden()
+    assert "DC 20" in tale.journal()[-1]["text"]
+
+    desk.opens("Test", "is tested")
+    type_another_dc()
+    desk.tap("Roll", desk.dialog)
+    expect(desk.dialog).to_be_hidden()
+    assert "DC 12" in tale.journal()[-1]["text"]
+
+
+def test_an_abandoned_dialog_keeps_its_words_and_no_choice(desk, tale):
+    tale.play("/ally Bo")
+    tale.play("/monster Rat hp=9")
+    desk.opens("Harm several", "Harm several")
+    desk.choose("Ada")
+    desk.dialog.get_by_label("Rat").uncheck()
+    desk.fill("Points each", "4")
+    desk.page.keyboard.press("Escape")
+    desk.opens("Conflict", "What will it cost", desk.page.locator("#moves"))
+    desk.dialog.get_by_label("Method").press_sequentially("By stealth")
+    desk.dialog.get_by_label("Bo").uncheck()
+    desk.choose("Crazy")
+    desk.page.keyboard.press("Escape")
+
+    tale.play("/ally Cy")
+    desk.reads("Cy")
+    ticked = "boxes => boxes.map(box => box.value)"
+    desk.opens("Harm several", "Harm several")
+    assert desk.dialog.locator("input:checked").evaluate_all(ticked) == ["Rat"]
+    expect(desk.dialog.get_by_label("Points each")).to_have_value("1")
+    desk.page.keyboard.press("Escape")
+    desk.opens("Conflict", "What will it cost", desk.page.locator("#moves"))
+    assert desk.dialog.locator("input:checked").evaluate_all(ticked) == ["Ada", "Bo", "Cy", "normal", "medium"]
+    expect(desk.dialog.get_by_label("Method")).to_have_value("By stealth")
+
+
+def test_drafts_that_tabs_once_shared_are_still_offered(desk):
+    place = {"scope": desk.page.evaluate("document.body.dataset.campaign"), "over": "", "tab": "old", "typed": True}
+    story = {**place, "dialog": "", "about": "composer", "field": "story", "label": "Story"}
+    conflict = {**place, "dialog": "conflict", "about": "scene 1", "label": "Conflict"}
+    old = [
+        {**story, "value": "One tab's"},
+        {**story, "value": "Another's"},
+        {**conflict, "field": "field-method", "value": "By stealth"},
+        {**conflict, "field": "difficulty ticked", "value": '["crazy"]', "typed": False},
+    ]
+    stored = {f"rfyd:drafts:{at}": json.dumps({**draft, "id": str(at), "at": at}) for at, draft in enumerate(old)}
+    desk.page.evaluate("stored => Object.assign(localStorage, stored) && null", stored)
+    desk.page.reload()
+    expect(desk.composer).to_have_value("Another's")
+    expect(tray(desk).locator("blockquote")).to_have_text(["By stealth", "One tab's"])
+    desk.opens("Conflict", "What will it cost")
+    expect(desk.dialog.get_by_label("Method")).to_have_value("By stealth")
+    expect(desk.dialog.get_by_label("Normal")).to_be_checked()
+
+
 def test_a_sentence_belongs_to_its_die_and_is_offered_back_when_that_goes(desk, tale):
     sentence = desk.page.locator("#sentence")
-    desk.opens("Conflict", "What will it cost")
-    desk.choose("Crazy")
-    desk.page.reload()
-    desk.opens("Conflict", "What will it cost")
-    expect(desk.dialog.get_by_label("Crazy")).to_be_checked()
-    desk.tap("Close", desk.dialog)
-
     tale.play("/conflict danger=high dice=5,4")
     desk.fill("How you get away", "Over the wall.")
     desk.tap("Pay the price")

@@ -39,24 +39,68 @@ def test_a_narrated_die_whose_reply_is_lost_is_spent_once(desk, tale):
     assert (tale.state()["conflict"]["costly"], stories(tale)) == ([1, 1], ["The stair bites."])
 
 
+def pending(screen):
+    return screen.page.locator("#pending span")
+
+
+def test_a_line_is_pending_while_the_server_hangs(desk, tale):
+    held = []
+    desk.page.route("**/commands", lambda route: held.append(route))
+    desk.composer.press_sequentially("One.\nTwo.\nThr")
+    expect(pending(desk)).to_have_text(["One.", "Two."])
+    expect(pending(desk).last).to_be_in_viewport()
+    assert desk.flaws() == []
+    held[0].continue_()
+    expect(pending(desk)).to_have_text(["Two."])
+    desk.page.unroute_all()
+    expect(pending(desk)).to_have_count(0)
+    expect(desk.composer).to_have_value("Thr")
+    assert stories(tale) == ["One.", "Two."]
+
+
+@pytest.mark.parametrize("enter_first", [False, True], ids=["enter-after", "enter-before"])
+def test_typing_on_after_a_lost_reply_stores_nothing_twice(desk, tale, enter_first):
+    cut_off(desk, "**/commands")
+    desk.composer.press_sequentially("She ran.\n")
+    expect(desk.page.locator("#alarm")).to_be_visible()
+    desk.page.keyboard.type("She hid." + "\n" * enter_first)
+    desk.page.unroute_all()
+    if not enter_first:
+        expect(desk.page.locator("#toast")).to_contain_text("saved after all")
+        desk.page.keyboard.press("Enter")
+    desk.reads("She hid.")
+    expect(desk.page.locator("#alarm")).to_be_hidden()
+    assert stories(tale) == ["She ran.", "She hid."]
+
+
+def test_a_box_that_was_saved_after_all_keeps_only_what_was_typed_since(desk):
+    question = desk.page.get_by_role("textbox", name="Question")
+    cut_off(desk, "**/moves")
+    question.press_sequentially("Is it locked?\n")
+    expect(desk.page.locator("#alarm")).to_be_visible()
+    question.press_sequentially(" Is it dark?")
+    desk.page.unroute_all()
+    expect(desk.page.locator("#toast")).to_contain_text("saved after all")
+    expect(question).to_have_value("Is it dark?")
+
+
 def test_a_line_is_stored_once_through_retries_and_a_reload(desk, tale):
     cut_off(desk, "**/commands")
     desk.write("Precious words.")
-    expect(desk.page.locator("#refusal")).to_contain_text("Not saved")
+    expect(desk.page.locator("#alarm")).to_contain_text("Not saved")
     desk.page.reload()
-    expect(desk.composer).to_have_value("Precious words.")
-    with desk.page.expect_event("requestfailed", lambda request: request.method == "POST"):
-        desk.composer.press("Enter")
-    expect(desk.composer).to_have_value("Precious words.")
+    expect(pending(desk)).to_have_text(["Precious words."])
+    expect(desk.page.locator("#alarm")).to_contain_text("Not saved")
     desk.page.unroute_all()
+    expect(pending(desk)).to_have_count(0)
     expect(desk.composer).to_be_empty()
 
     cut_off(desk, "**/commands", lambda route: route.abort())
     desk.write("Never arrived.")
     expect(desk.page.locator("#alarm")).to_be_visible()
     desk.page.unroute_all()
-    expect(desk.page.locator("#alarm")).to_be_hidden()
     expect(desk.page.locator("#refusal")).to_contain_text("never reached it")
+    expect(desk.page.locator("#alarm")).to_be_hidden()
     desk.composer.press("Enter")
     desk.reads("Never arrived.")
     assert stories(tale) == ["Precious words.", "Never arrived."]

@@ -1,14 +1,15 @@
-// The composer. A line leaves the box for an outbox that is kept in the browser until the server has answered;
-// if it is refused or fails, it comes back.
+// The composer. A line leaves the box for an outbox that is kept in the browser until the server has answered.
+// It comes back only if the server says that it is not stored.
 
 import { $ } from "./dom.js";
 import { markStored, scope, snapshotOf, snapshotOfLine } from "./drafts.js";
 import { fill } from "./fields.js";
 import { announce, clearRefusals, refuse, toast } from "./notices.js";
 import { changeView, refresh } from "./page.js";
+import { showPending } from "./pending-lines.js";
 import { splitPictures, withPictures } from "./picture-markdown.js";
 import { showLatest } from "./scrolling.js";
-import { outbox, send } from "./sending.js";
+import { outbox, sayItWasSaved, send } from "./sending.js";
 import { isOn } from "./settings.js";
 import { newId } from "./storage.js";
 
@@ -22,6 +23,7 @@ let sending = false;
 const joined = (texts) => texts.filter(Boolean).join("\n");
 
 async function drain() {
+  showPending(queue);
   if (sending) return;
   sending = true;
   while (queue.length) {
@@ -32,8 +34,9 @@ async function drain() {
     const options = { id: line.id, resumed: line.attempt, snapshot, late: show, changed };
     const reply = await send(`${document.body.dataset.api}/commands`, { line: line.text }, options);
     const done = queue.splice(0, reply?.ok ? 1 : queue.length);
+    showPending(queue);
     if (reply?.ok) {
-      show(reply);
+      show(reply).then(() => reply.late && sayItWasSaved(reply));
     } else {
       returned = reply?.lost ? done.map((each) => each.text) : [];
       fill(box, joined([...done.map((each) => each.text), box.value]));

@@ -15,17 +15,18 @@ const BOXES = {
 };
 
 const CAMPAIGN = /^\/campaigns\//;
+const named = document.body.dataset.address ?? ""; // this campaign's address by name
 
 function placeOf(key) {
   const [address, ...rest] = key.split(":"); // a colon in an address is always escaped
-  if (rest.length > 1) return { ...dialogPlace(address), formId: rest[0], field: rest[1], label: "A draft" };
+  if (rest.length > 1) return { ...dialogPlace(isUnder(address, named) ? base + address.slice(named.length) : address), formId: rest[0], field: rest[1], label: "A draft" };
   const box = BOXES[rest[0] ?? "story"] ?? { about: rest[0], field: "text", label: `An edit of ${rest[0].replace("-", " ")}` };
   return { scope, dialog: "", ...box };
 }
 
 /** Whether it is safe to forget the old one. */
 function carryOver(key, old) {
-  const own = !CAMPAIGN.test(key) || isUnder(key, base);
+  const own = !CAMPAIGN.test(key) || isUnder(key, named);
   const lines = old.outbox ?? [];
   const draft = { about: "", ...placeOf(key), id: newId(), value: old.text, over: old.over ?? "", typed: true, at: Date.now() };
   if (!own) {
@@ -44,7 +45,7 @@ const isUnder = (key, url) => Boolean(url) && key.startsWith(url) && /^($|[/:])/
 /** A campaign's drafts wait for its page. The library takes those whose campaign has since been renamed or binned. */
 function belongsHere(key) {
   if (!CAMPAIGN.test(key)) return true;
-  return base ? isUnder(key, base) : $(".covers") && !$$("a.cover").some((cover) => isUnder(key, cover.getAttribute("href")));
+  return base ? isUnder(key, named) : $(".covers") && !$$("a.cover").some((cover) => isUnder(key, cover.getAttribute("href")));
 }
 
 const inThisTab = (unlessRefused(() => Object.keys(sessionStorage)) ?? []).filter((key) => key.startsWith("rfyd:draft:")).map((key) => key.slice(5));

@@ -3,6 +3,7 @@
 
 import { openDialog } from "./dialogs.js";
 import { $, $$, element, focusAtEnd, hasKeyboard, icon, on, visible } from "./dom.js";
+import { isInView, letGo } from "./draft-owners.js";
 import { dialogPlace, draftIn, drafts, fieldsIn, placeOf, restoreDrafts, revert, scope } from "./drafts.js";
 import { defaultOf, fill, isTyped, labelOf } from "./fields.js";
 import { withoutHashes } from "./picture-markdown.js";
@@ -48,8 +49,9 @@ function showReverts() {
 }
 
 function keepBoth(field) {
-  drafts.put({ ...draftIn(field), over: defaultOf(field) });
   fill(field, [defaultOf(field), field.value].join(field.matches("[data-line]") ? " " : "\n\n"));
+  drafts.put({ ...draftIn(field), over: defaultOf(field) });
+  restoreDrafts();
 }
 
 function showChangesUnderDrafts(fields) {
@@ -68,7 +70,7 @@ function showChangesUnderDrafts(fields) {
 const leadTo = (draft) => $$("[data-leads-to]").find((each) => each.dataset.leadsTo.split(" ").includes(draft.about));
 
 function discard(draft) {
-  drafts.drop(draft.id);
+  letGo(draft);
   restoreDrafts();
 }
 
@@ -113,7 +115,7 @@ function showOffers(tray, loose, fields, dialog) {
 function showAll() {
   const fields = fieldsIn(document);
   const inFields = new Set(fields.map(draftIn));
-  const loose = drafts.all().filter((draft) => draft.typed && draft.value.trim() && !inFields.has(draft) && !isBeingSent(draft));
+  const loose = drafts.all().filter((draft) => draft.typed && !draft.fleeting && draft.value.trim() && isInView(draft) && !inFields.has(draft) && !isBeingSent(draft));
   showReverts();
   showChangesUnderDrafts(fields);
   if ($("#drafts")) showOffers($("#drafts"), loose.filter((draft) => draft.scope === scope), fields, "");

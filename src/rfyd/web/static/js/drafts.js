@@ -1,4 +1,5 @@
-// Whatever is put in a field of a form that saves lasts until it is stored, reverted or discarded.
+// Words that are put in a form that saves last until they are stored, reverted or discarded.
+// A choice or a number is `fleeting`: it ends with its dialog or page, so that it cannot decide a later move.
 //
 // A draft belongs to one place: the campaign's id, the dialog's address, the thing that it is about, and the field.
 //   data-about="…"   on a form, or around fields, names that thing. Without it, the form's id does.
@@ -7,17 +8,17 @@
 // A draft that no field shows is listed by draft-offers.js.
 
 import { $, $$, base, on } from "./dom.js";
+import { drafts, isInView, isOwn, letGo, write } from "./draft-owners.js";
 import { defaultOf, fitToText, isTyped, labelOf, nameOf, setValue, unfold, valueOf } from "./fields.js";
 import { toast } from "./notices.js";
-import { newId, Records, unlessRefused } from "./storage.js";
 
 const FIELDS = "textarea, select, input:not([type=hidden], [type=file], [type=search], [readonly])";
+const WRITINGS = "[data-resume], [data-reads]"; // a page, a hero or an import, whose choices last with its words
 
 /** This page's campaign, or "library". */
 export const scope = document.body.dataset.campaign ?? "library";
-export const drafts = new Records("drafts");
+export { drafts };
 
-const tab = unlessRefused(() => (sessionStorage["rfyd:tab"] ??= newId())) ?? newId();
 const chosen = new Map(); // for each place, the id of the draft that this tab shows there
 const shown = new WeakMap(); // for each field, its place when last seen, and whether its value was ever changed
 let warned = false;
@@ -44,14 +45,19 @@ const keyOf = (place) => JSON.stringify([place.scope, place.dialog, place.about,
 
 export const fieldsIn = (root) => $$(FIELDS, root).filter(placeOf);
 
-export const draftIn = (field) => drafts.get(chosen.get(keyOf(placeOf(field))));
+const isFleeting = (field) => (!isTyped(field) || field.type === "number") && !field.closest(WRITINGS);
+
+export function draftIn(field) {
+  const draft = drafts.get(chosen.get(keyOf(placeOf(field))));
+  return draft && isInView(draft) ? draft : undefined;
+}
 
 /** The draft for a field that has just appeared: this tab's own, or else the newest. */
 function findDraft(field, place) {
   // The first release told a dialog's forms apart by their ids alone.
   const fits = (draft) => keyOf(draft.formId === String(field.form?.getAttribute("id")) ? { ...draft, about: place.about } : draft) === keyOf(place);
-  const found = drafts.all().filter(fits);
-  const draft = found.findLast((each) => each.tab === tab) ?? found.at(-1);
+  const found = drafts.all().filter((each) => fits(each) && isInView(each) && (each.fleeting || !isFleeting(field)));
+  const draft = found.findLast(isOwn) ?? found.at(-1);
   if (draft?.formId) drafts.put({ ...draft, about: place.about, formId: undefined });
   return draft;
 }
@@ -66,7 +72,7 @@ function showDraft(field, at, fields) {
   const place = placeOf(field);
   const key = keyOf(place);
   const before = shown.get(field);
-  if (before?.key !== key && !draftIn(field)) chosen.set(key, findDraft(field, place)?.id);
+  if (!draftIn(field) && (before?.key !== key || drafts.get(chosen.get(key)))) chosen.set(key, findDraft(field, place)?.id);
   if (draftIn(field)?.value === defaultOf(field)) drafts.drop(draftIn(field).id);
   const draft = draftIn(field);
   if (draft || before?.changed) setValue(field, draft?.value ?? defaultOf(field));
@@ -75,32 +81,28 @@ function showDraft(field, at, fields) {
   field.toggleAttribute("data-unsaved", Boolean(draft));
 }
 
-/** Call it whenever fields have appeared, or the server's values for them have changed. */
+function endAbandonedChoices() {
+  const content = $("#dialog[open] #dialog-content");
+  const open = content?.dataset.url && dialogPlace(content.dataset.url).dialog;
+  for (const draft of drafts.all()) if (draft.fleeting && draft.dialog && draft.dialog !== open) drafts.drop(draft.id);
+}
+
+/** Call it whenever fields have appeared or gone, or the server's values for them have changed. */
 export function restoreDrafts() {
+  endAbandonedChoices();
   fieldsIn(document).forEach(showDraft);
   $$("textarea").forEach(fitToText);
   drafts.dispatchEvent(new Event("shown"));
 }
 
-/** Whether most of the old text is gone from the new. */
-function isWiped(old, now) {
-  let [head, tail] = [0, 0];
-  while (head < old.length && old[head] === now[head]) head++;
-  while (head + tail < Math.min(old.length, now.length) && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
-  return head + tail < old.length / 2;
-}
-
 function keep(field) {
   const [place, value, typed] = [placeOf(field), valueOf(field), isTyped(field)];
-  let draft = draftIn(field);
-  // Tabs share a draft, but clearing it away in one must not cost the other its words.
-  if (draft && typed && draft.tab !== tab && isWiped(draft.value, value)) draft = undefined;
-  const id = draft?.id ?? newId();
-  chosen.set(keyOf(place), id);
+  const old = draftIn(field);
   shown.set(field, { key: keyOf(place), changed: true });
   const title = field.closest("[data-url]")?.querySelector("h2")?.textContent;
   const label = field.dataset.draftLabel ?? [title, labelOf(field)].filter(Boolean).join(" · ");
-  const kept = drafts.put({ ...place, id, value, over: draft?.over ?? defaultOf(field), typed, label, tab, at: Date.now() });
+  const { id, kept } = write({ ...place, value, over: old?.over ?? defaultOf(field), typed, fleeting: isFleeting(field), label }, old);
+  chosen.set(keyOf(place), id);
   if (!kept && !warned) toast("This browser cannot keep drafts just now. Save your text before you leave the page.");
   warned ||= !kept;
 }
@@ -113,10 +115,13 @@ document.addEventListener("toggle", (event) => $$("textarea", event.target).forE
 addEventListener("resize", () => $$("textarea").forEach(fitToText));
 drafts.addEventListener("change", restoreDrafts);
 
-/** What a form holds, to be given to `markStored` once the server has it. */
-export const snapshotOf = (form) => fieldsIn(form).filter(draftIn).map((field) => ({ key: keyOf(placeOf(field)), value: valueOf(field) }));
+/** A blank box outside a dialog takes one line after another. Any other field edits a stored value. */
+const takesLines = (field) => isTyped(field) && !placeOf(field).dialog && !defaultOf(field);
 
-/** The same for a line that may stand at the head of its field, with more below it. */
+/** What a form holds, to be given to `markStored` once the server has it. */
+export const snapshotOf = (form) => fieldsIn(form).filter(draftIn).map((field) => ({ key: keyOf(placeOf(field)), value: valueOf(field), line: takesLines(field) }));
+
+/** The same for a line that has come back to its field, where more may be typed around it. */
 export const snapshotOfLine = (field, value) => [{ key: keyOf(placeOf(field)), value, line: true }];
 
 /** Ends those drafts in every tab. Whatever was typed since stays. */
@@ -124,8 +129,9 @@ export function markStored(snapshot) {
   for (const { key, value, line } of snapshot) {
     for (const draft of drafts.all().filter((each) => keyOf(each) === key)) {
       if (draft.value === value) drafts.drop(draft.id);
-      else if (line && draft.value.startsWith(`${value}\n`)) drafts.put({ ...draft, value: draft.value.slice(value.length + 1) });
-      else if (!line && draft.id === chosen.get(key)) drafts.put({ ...draft, over: value });
+      else if (draft.id !== chosen.get(key)) continue;
+      else if (!line) drafts.put({ ...draft, over: value });
+      else if (value && draft.value.includes(value)) drafts.put({ ...draft, value: draft.value.replace(value, "").trimStart() });
     }
   }
   restoreDrafts();
@@ -134,21 +140,8 @@ export function markStored(snapshot) {
 /** Puts the stored values back in every field under `root`. */
 export function revert(root) {
   const reverted = fieldsIn(root).filter(draftIn);
-  for (const draft of reverted.map(draftIn)) drafts.drop(draft.id);
+  for (const draft of new Set(reverted.map(draftIn))) letGo(draft);
+  for (const field of reverted) chosen.delete(keyOf(placeOf(field)));
   restoreDrafts();
   for (const field of reverted) field.dispatchEvent(new Event("input", { bubbles: true }));
-}
-
-/** Dialogs are addressed by name, so their drafts must follow a rename. So must the dialog that is open. */
-export function followRename(old, name) {
-  const renamed = (address) => {
-    const [path, query] = address.split(/\?(.*)/);
-    const given = [...new URLSearchParams(query)].map(([key, value]) => [key, ["who", "name"].includes(key) && value === old ? name : value]);
-    return query ? `${path}?${new URLSearchParams(given)}` : address;
-  };
-  for (const draft of drafts.all()) {
-    if (draft.scope === scope && renamed(draft.dialog) !== draft.dialog) drafts.put({ ...draft, dialog: renamed(draft.dialog) });
-  }
-  const content = $("#dialog[open] #dialog-content");
-  if (content) content.dataset.url = renamed(content.dataset.url);
 }

@@ -63,6 +63,17 @@ on("change", "[data-pair] input", (box) => {
   if (ticked.length === 2) box.form.requestSubmit();
 });
 
+// A number box that shares its name with a row of chips is one more choice in that row, so only one of them holds a value.
+const litBefore = new WeakMap();
+on("input", "form :is([type=number], [type=radio])", (field) => {
+  const row = [...field.form.elements].filter((each) => each.name === field.name);
+  const [box, lit] = [row.find((each) => each.type === "number"), row.find((each) => each.checked)];
+  if (!box) return;
+  if (lit) litBefore.set(box, lit);
+  if (field !== box) fill(box, "");
+  else if (litBefore.has(box)) litBefore.get(box).checked = !box.value;
+});
+
 // These run on the click, so that the preview, which follows the input, sees their result.
 on("click", ".one-of input", (box) => $$("input", box.closest(".one-of")).forEach((each) => (each.checked &&= each === box)));
 on("click", "[data-at-least-one] input", (box, event) => {

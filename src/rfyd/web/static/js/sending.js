@@ -52,6 +52,21 @@ const receiptOf = (attempt) =>
     (error) => (error.refused ? false : null),
   );
 
+/** The same, but it asks until the server can be asked. A reply that it had to wait for is marked `late`. */
+async function awaitReceipt(attempt) {
+  let reply = await receiptOf(attempt);
+  if (reply !== null) return reply;
+  alarm(NO_ANSWER);
+  while (reply === null) {
+    await new Promise((resolve) => setTimeout(resolve, ASK_AGAIN_MS));
+    reply = await receiptOf(attempt);
+  }
+  alarm("");
+  return reply && { ...reply, late: true };
+}
+
+export const sayItWasSaved = (reply) => toast(`That was saved after all. ${reply.text ?? ""}`);
+
 /** The player's dice or word, added to the attempt. False if they gave up. */
 async function askPlayer(reply, attempt) {
   if (reply.needs) {
@@ -68,29 +83,30 @@ async function askPlayer(reply, attempt) {
  * Sends a move ({move, fields} or {line}), other fields, or an upload, and asks the player whatever the server needs.
  * Returns the reply, or null if the player gave up. A reply marked `lost` never came: `late` is called if it turns up.
  * The drafts of `snapshot` end once the write is stored. `resumed` and `changed` let a caller keep the attempt too.
+ * A line is not given up while the server cannot say whether it has it, since it could be changed and sent again.
  * `id` serves only a new write: one that repeats a lost write takes that one's id.
  */
 export async function send(url, body, { rolls = isMove(body), snapshot = [], id = newId(), late, resumed, changed } = {}) {
   const what = whatOf(url, body);
   const earlier = resumed ?? attempts.all().find((each) => each.what === what && each.lost && !inFlight.has(each.id));
-  const attempt = { id, answers: {}, ...earlier, what, receipt: receiptsFor(body), snapshot, lost: false, missed: false, at: Date.now() };
+  // A line has left its box already, so until it is back there, the same words are a new line.
+  const attempt = { id, answers: {}, ...earlier, what, receipt: receiptsFor(body), snapshot: body.line ? [] : snapshot, lost: false, missed: false, at: Date.now() };
   if (rolls && isOn("dice")) attempt.dice ??= [];
   for (;;) {
     changed?.(attempt);
     attempts.put(attempt);
     inFlight.add(attempt.id);
-    const reply = (await deliver(url, body, attempt)) ?? (await receiptOf(attempt));
+    const reply = (await deliver(url, body, attempt)) ?? (await (body.line ? awaitReceipt : receiptOf)(attempt));
     inFlight.delete(attempt.id);
     if (!reply) {
-      attempts.put({ ...attempt, lost: true });
+      attempts.put({ ...attempt, snapshot, lost: true });
       whenStored.set(attempt.id, late);
       alarm(NO_ANSWER);
       askLater();
       restoreDrafts();
       return { ok: false, lost: true, error: NO_ANSWER };
     }
-    // A line has left its box already, so the same words there are a new line.
-    if (reply.ok && !body.line) markStored(snapshot);
+    if (reply.ok) markStored(attempt.snapshot);
     attempts.drop(attempt.id);
     if (reply.ok || reply.kind === "storage") alarm((reply.ok ? reply.warning : isMove(body) && reply.error) || "");
     if (!reply.confirm && !(reply.needs && attempt.dice)) return reply;
@@ -124,7 +140,7 @@ export async function askForReceipts() {
       markStored(attempt.snapshot);
       refusalNowReads(NO_ANSWER, "");
       await whenStored.get(attempt.id)?.(reply);
-      if (attempt.lost) toast(`That was saved after all. ${reply.text ?? ""}`);
+      if (attempt.lost) sayItWasSaved(reply);
     } else if (Date.now() - attempt.at > FORGET_AFTER_MS) {
       attempts.drop(attempt.id);
     } else {

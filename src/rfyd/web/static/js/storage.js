@@ -54,10 +54,10 @@ export class Records extends EventTarget {
     return this.held.get(id);
   }
 
-  /** Whether it will outlive this page. */
+  /** False if the browser refused it. A `fleeting` record is held by this page alone. */
   put(record) {
     this.held.set(record.id, record);
-    return remember(this.prefix + record.id, JSON.stringify(record));
+    return record.fleeting || remember(this.prefix + record.id, JSON.stringify(record));
   }
 
   drop(id) {
