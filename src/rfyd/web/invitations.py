@@ -15,6 +15,7 @@ from rfyd.campaign.library import Library, NoCampaign
 from rfyd.engine import HOST
 from rfyd.errors import NotAllowed, Refusal, StorageError
 from rfyd.names import fold
+from rfyd.web.campaign_ids import CampaignIds, handle_for, is_handle
 from rfyd.web.invitation_file import Invitation, InvitationFile, Tokens, new_token
 
 MOST_GUESTS = 100
@@ -40,9 +41,9 @@ def _reads_as(name: str, others: Iterable[str]) -> bool:
 
 
 class Invitations:
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, campaigns: CampaignIds | None = None) -> None:
         self._library, self._file = Library(home), InvitationFile(home)
-        self._ids: dict[Path, tuple[tuple[int, ...], str]] = {}
+        self._campaigns = campaigns or CampaignIds(self._library)
         self._host_token = ""
         with suppress(StorageError):  # a damaged file must not stop solo play
             if self._file.read().by_name:
@@ -93,7 +94,7 @@ class Invitations:
     # Invitations
 
     def to(self, ledger: Ledger) -> Invitation | None:
-        return self._file.read().by_id.get(self._id_of(ledger))
+        return self._file.read().by_id.get(self._campaigns.id_of(ledger))
 
     def invite(self, ledger: Ledger) -> Invitation:
         campaign_id = ledger.id
@@ -106,7 +107,7 @@ class Invitations:
         """End the invitation, and with it every guest's seat."""
         if self.to(ledger):
             with self._file.changing() as tokens:
-                tokens.by_id.pop(self._id_of(ledger), None)
+                tokens.by_id.pop(self._campaigns.id_of(ledger), None)
 
     def campaign_for(self, token: str) -> Ledger | None:
         """The campaign that this link invites to."""
@@ -143,11 +144,18 @@ class Invitations:
                 raise NotAllowed(f"{name} has no seat at this table.")
             invitation.guests, invitation.token = staying, new_token()
 
+    def is_seated(self, token: str) -> bool:
+        return any(_same(token, known) for each in self._file.read().by_id.values() for known in each.guests)
+
     def seat(self, token: str, wanted: str | None = None) -> Seat | None:
         """This token's seat, if its campaign is the one `wanted`. A former name serves until another takes it."""
         for campaign_id, invitation in self._file.read().by_id.items():
             player = next((name for known, name in invitation.guests.items() if _same(token, known)), None)
             if player is None or not (ledger := self._ledger_of(campaign_id, invitation)):
+                continue
+            if wanted and is_handle(wanted):
+                if (meant := self._named(wanted)) and meant.path == ledger.path:
+                    return Seat(player, ledger.name, token)
                 continue
             is_former = wanted and fold(wanted) in map(fold, invitation.names) and not self._named(wanted)
             if wanted is None or fold(wanted) == fold(ledger.name) or is_former:
@@ -159,24 +167,16 @@ class Invitations:
     def _ledger_of(self, campaign_id: str, invitation: Invitation) -> Ledger | None:
         """A file copied by hand has the same id, so the one that the host invited to comes first."""
         for ledger in filter(None, map(self._named, reversed(invitation.names))):
-            if self._id_of(ledger) == campaign_id:
+            if self._campaigns.id_of(ledger) == campaign_id:
                 return ledger
-        renamed = next((each for each in self._library.ledgers() if self._id_of(each) == campaign_id), None)
-        if renamed:
-            with suppress(StorageError), self._file.changing() as tokens:
-                tokens.by_id.get(campaign_id, Invitation()).names.append(renamed.name)
+        renamed = self._named(handle_for(campaign_id, next(reversed(invitation.names), "?")))
+        if not renamed or self._campaigns.id_of(renamed) != campaign_id:
+            return None
+        with suppress(StorageError), self._file.changing() as tokens:
+            tokens.by_id.get(campaign_id, Invitation()).names.append(renamed.name)
         return renamed
 
     def _named(self, name: str) -> Ledger | None:
         with suppress(Refusal):
-            return self._library.find(name)
+            return self._campaigns.find(name)
         return None
-
-    def _id_of(self, ledger: Ledger) -> str:
-        """It is read only when the file has changed. A file that is busy or damaged keeps the id that it last had."""
-        with suppress(OSError, Refusal):
-            status = ledger.path.stat()
-            stamp = (status.st_ino, status.st_size, status.st_mtime_ns)
-            if self._ids.get(ledger.path, ((), ""))[0] != stamp:
-                self._ids[ledger.path] = (stamp, ledger.id)
-        return self._ids.get(ledger.path, ((), ""))[1]

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any, Literal, NamedTuple, TypeAlias, TypeVar
@@ -15,11 +15,14 @@ from starlette.routing import Route
 
 from rfyd.campaign.ledger import Ledger
 from rfyd.campaign.library import NoCampaign
+from rfyd.campaign.view import View
 from rfyd.errors import NotAllowed, NotUnderstood, Refusal, StorageError
 from rfyd.web import receipts
+from rfyd.web.campaign_ids import is_handle
 from rfyd.web.invitations import Seat
 from rfyd.web.rendering import render
 from rfyd.web.server_state import ServerState
+from rfyd.web.subject_ids import present
 from rfyd.web.urls import campaign_url
 
 MAX_BODY = 2_000_000  # room for the longest entry with every character escaped
@@ -75,7 +78,12 @@ def _cookies(http: Request, start: str) -> list[str]:
 def no_entry(http: Request) -> Forbidden:
     """Tells someone who has no token how to get in."""
     way_in = "run rfyd in a terminal, or open the link that it shows there."
-    if http.app.state.server.lan_url:
+    server: ServerState = http.app.state.server
+    if server.lan_url and not all(map(server.invitations.is_seated, _cookies(http, GUEST_COOKIE))):
+        return Forbidden(
+            "The host has ended your seat at this table, which is by invitation. To play again, ask for a new link."
+        )
+    if server.lan_url:
         return Forbidden(
             "This table is by invitation. Open the link or scan the code that the host gives you. "
             f"If you are the host, {way_in}"
@@ -100,6 +108,7 @@ class WebRequest:
     http: Request
     player: Player
     body: IO[bytes]
+    _resolved: dict[str, str] = field(default_factory=dict)
 
     @property
     def server(self) -> ServerState:
@@ -108,8 +117,15 @@ class WebRequest:
 
     @cached_property
     def ledger(self) -> Ledger:
-        # A guest's page may still be open under the campaign's former name.
-        return self.server.library.find(self.player.campaign or self.http.path_params["name"])
+        given = self.http.path_params["name"]
+        # A guest may come by the campaign's former name.
+        return self.server.campaigns.find(given if is_handle(given) else self.player.campaign or given)
+
+    @cached_property
+    def handle(self) -> str:
+        """What stands for the campaign in a page's requests. A page keeps the one that it was opened with."""
+        given: str = self.http.path_params["name"]
+        return given if is_handle(given) else self.server.campaigns.handle(self.ledger)
 
     @property
     def is_refresh(self) -> bool:
@@ -117,7 +133,11 @@ class WebRequest:
         return "held" in self.http.query_params
 
     def query(self, key: str) -> str:
-        return self.http.query_params.get(key, "")
+        return self._resolved.get(key, self.http.query_params.get(key, ""))
+
+    def resolve_ids(self, view: View) -> None:
+        """From here on, `query` gives the present number or name in place of an id."""
+        self._resolved = {key: present(view, key, value) for key, value in self.http.query_params.items()}
 
     def number(self, key: str, default: int = 0) -> int:
         return next(iter(self.numbers(key)), default)
@@ -136,7 +156,7 @@ class WebRequest:
         shared: dict[str, object] = {"player": self.player, "server": self.server, "query": self.query}
         shared["is_refresh"] = self.is_refresh
         if "name" in self.http.path_params:
-            shared |= {"ledger": self.ledger, "base": campaign_url(self.ledger.name)}
+            shared |= {"ledger": self.ledger, "base": campaign_url(self.handle)}
         return HTMLResponse(render(template, **shared | context))
 
 
@@ -193,8 +213,8 @@ def route(method: str, path: str, handler: Handler, access: Access = "host", lim
             return refused(http, refusal, {Forbidden: 403, NoCampaign: 404, TooLarge: 413}.get(type(refusal), 422))
         except ClientDisconnect:
             return Response(status_code=400)
-        if method == "POST":
-            http.app.state.server.streams.wake(http.path_params.get("name", ""))
+        if method == "POST" and (ledger := vars(request).get("ledger")):  # if the handler has looked it up
+            request.server.streams.wake(ledger.name)
         return response
 
     return Route(path, endpoint, methods=[method])

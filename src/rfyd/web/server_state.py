@@ -6,6 +6,7 @@ from rfyd.bestiary import Bestiary
 from rfyd.campaign.ledger import Reply
 from rfyd.campaign.library import Library
 from rfyd.tables.shelf import Shelf
+from rfyd.web.campaign_ids import CampaignIds
 from rfyd.web.event_stream import EventStreams
 from rfyd.web.held_uploads import HeldUploads, UploadedTables
 from rfyd.web.invitations import Invitations
@@ -28,7 +29,8 @@ class ServerState:
         self.library, self.lan_url = library, lan_url
         self.platform = platform or Platform()
         self.shelf, self.bestiary = Shelf(library.home), Bestiary(library.home)
-        self.invitations = Invitations(library.home)
+        self.campaigns = CampaignIds(library)
+        self.invitations = Invitations(library.home, self.campaigns)
         self.run_key = RunKey()
         self.table_uploads: HeldUploads[UploadedTables] = HeldUploads()
         self.monster_uploads: HeldUploads[list[Proposals]] = HeldUploads()

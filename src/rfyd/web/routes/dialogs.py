@@ -23,12 +23,14 @@ from rfyd.rules.traits import ARMOR_POINTS
 from rfyd.web.request import WebRequest, route
 from rfyd.web.routes.moves import SentForm
 from rfyd.web.routes.notebook_dialogs import NOTEBOOK_DIALOGS
+from rfyd.web.subject_ids import ids_of
 from rfyd.web.views import journal, maps, move_form, odds
 from rfyd.web.views.fight_board import last_setup
 from rfyd.web.views.links import Linker
 from rfyd.wording.entries import plain, shown
 
 PLACES_OFFERED = 6
+BY_NAME = ("page", "thread")  # dialogs whose `name` is that of a page
 ROLLS = ("test", "attack", "defend")
 HERO_STEPS = ("swap", "concept", "tag", "aspect", "item")  # the guided steps after the scores are rolled
 
@@ -47,14 +49,15 @@ def _roll(request: WebRequest, view: View) -> dict[str, object]:
 
 
 def _edit(request: WebRequest, view: View) -> dict[str, object]:
-    entries = [view.journal.entry(number) for number in request.numbers("entries")]
-    return {"texts": [(entry.number, words_of(entry) or "") for entry in entries]}
+    numbers = request.numbers("entries")
+    entries = [view.journal.entry(number) for number in numbers]
+    return {"texts": [(entry.number, words_of(entry) or "") for entry in entries], "numbers": numbers}
 
 
 def _overrule(request: WebRequest, view: View) -> dict[str, object]:
     entry = view.journal.entry(request.number("entry"))
     verdicts = [(verdict_of(entry, at), VERDICTS[type(entry.events[at])][1]) for at in verdict_places(entry)]
-    return {"entry": entry, "verdicts": verdicts, "text": plain(shown(entry))}
+    return {"entry": entry, "verdicts": verdicts, "text": plain(shown(entry)), "numbers": [entry.number]}
 
 
 def _answers(request: WebRequest, view: View) -> dict[str, object]:
@@ -89,26 +92,28 @@ def _scene(request: WebRequest, view: View) -> dict[str, object]:
     if not (view.state.scene or request.number("entry")):
         return {"scene": None, "ending": last_ending(view.journal, view.state)}
     entry, heading = opening(view.journal, view.state, request.number("entry") or None)
-    return {"scene": heading, "entry": entry}
+    return {"scene": heading, "entry": entry, "numbers": [entry]}
 
 
 def _late_sequel(request: WebRequest, view: View) -> dict[str, object]:
     if not (ending := last_ending(view.journal, view.state)):
         raise NotAllowed("No scene has ended yet.")
-    return {"ending": ending}
+    return {"ending": ending, "numbers": [ending.entry]}
 
 
 def _retirement(request: WebRequest, view: View) -> dict[str, object]:
     character = view.state.find(request.query("who"))
-    return {"character": character, "career": career_of(view.journal, character.name), "prose_of": prose_of}
+    career = career_of(view.journal, character.name)
+    numbers = [entry.number for entry in career.epilogues]
+    return {"character": character, "career": career, "prose_of": prose_of, "numbers": numbers}
 
 
 def _nothing(request: WebRequest, view: View) -> dict[str, object]:
     return {}
 
 
-# Each dialog's template, with what it needs beyond the state.
-DIALOGS: dict[str, Callable[[WebRequest, View], dict[str, object]]] = {
+# Each dialog's template, with what it needs beyond the state. `numbers` are the entries that it may change.
+DIALOGS: dict[str, Callable[[WebRequest, View], dict[str, Any]]] = {
     **NOTEBOOK_DIALOGS,
     "roll": _roll,
     "edit": _edit,
@@ -139,10 +144,17 @@ def dialog(request: WebRequest) -> Response:
     if kind not in DIALOGS:
         raise unknown("dialog", kind, DIALOGS)
     with request.ledger.view() as view:
-        state, context = view.state, DIALOGS[kind](request, view) | {"seen": view.revision}
-        context["links"] = Linker(request.ledger.name, view.notebook.names())
+        request.resolve_ids(view)
+        state, context = view.state, DIALOGS[kind](request, view)
+        context["ids"] = ids_of(view, context.get("numbers", ()), context.get("page") if kind in BY_NAME else None)
+        context["links"] = Linker(request.handle, view.notebook.names())
     return request.page(
-        f"dialogs/{kind}.html", state=state, generator=_idea_generator(request, state), odds=odds, **context
+        "dialogs/with-ids.html",
+        dialog_kind=kind,
+        state=state,
+        generator=_idea_generator(request, state),
+        odds=odds,
+        **context,
     )
 
 
@@ -150,7 +162,9 @@ def preview(request: WebRequest) -> Response:
     """The odds of the move that a form would send. It stores nothing."""
     sent, state = request.read(SentForm), request.ledger.state()
     try:
-        template, context = odds.preview(sent.command(), state)
+        with request.ledger.view() as view:
+            command = sent.command(view)
+        template, context = odds.preview(command, state)
     except Refusal as refusal:
         template, context = "refusal", {"refusal": refusal}
     return request.page(f"previews/{template}.html", state=state, odds=odds, **context)

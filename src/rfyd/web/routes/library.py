@@ -38,7 +38,9 @@ def library_page(request: WebRequest) -> Response:
     if request.player.campaign:
         return RedirectResponse(campaign_url(request.player.campaign), 303)
     library = Library(request.server.library.home, glancing=request.server.platform.reads_slowly)
-    campaigns = list(map(_cover, library.ledgers()))
+    ledgers = library.ledgers()
+    handles = request.server.campaigns.handles(ledgers)
+    campaigns = [_cover(each) | {"handle": handle} for each, handle in zip(ledgers, handles, strict=True)]
     binned = [(slot, name, library.binned_at(slot)) for slot, name in library.binned().items()]
     return request.page("library.html", campaigns=campaigns, strays=strays(library), lost=library.lost(), binned=binned)
 

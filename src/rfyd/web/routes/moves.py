@@ -6,6 +6,7 @@ from msgspec import Struct
 from starlette.responses import Response
 
 from rfyd.campaign.state_json import state_json
+from rfyd.campaign.view import View
 from rfyd.engine import MAX_NAME, Command
 from rfyd.engine.notebook import EVERY_KIND
 from rfyd.errors import Refusal, StorageError
@@ -15,6 +16,7 @@ from rfyd.language.verb_lookup import find_verb
 from rfyd.names import fold
 from rfyd.play import play
 from rfyd.web.request import WebRequest, as_json, route
+from rfyd.web.subject_ids import present_fields
 
 MOST_COMPLETIONS = 12
 
@@ -35,8 +37,8 @@ class SentForm(Sent):
     move: str
     fields: dict[str, str | int | list[str | int]] = {}
 
-    def command(self) -> Command:
-        return build(find_verb(self.move), self.fields)
+    def command(self, view: View) -> Command:
+        return build(find_verb(self.move), present_fields(view, self.fields))
 
 
 def _answer(request: WebRequest, sent: SentLine | SentForm) -> Response:
@@ -46,7 +48,15 @@ def _answer(request: WebRequest, sent: SentLine | SentForm) -> Response:
     if key and (first := server.refusal_of(key)):
         return as_json(first, 422)
     try:
-        line = sent.line if isinstance(sent, SentLine) else sent.command()
+        line: str | Command
+        if isinstance(sent, SentLine):
+            line = sent.line
+        else:
+            with ledger.view() as view:
+                # A move may remove its own subject, whose id a repeat would then not find.
+                if key and (first := view.log.reply_to(request_id, player.name)):
+                    return as_json(first)
+                line = sent.command(view)
         asks = isinstance(sent, SentForm) or sent.asks
         return as_json(
             play(

@@ -1,6 +1,7 @@
 """The play screen, and its stream of revisions."""
 
 from collections import Counter
+from typing import Any
 
 from sse_starlette import EventSourceResponse
 from starlette.responses import HTMLResponse, Response
@@ -9,15 +10,17 @@ from rfyd.campaign.previously import previously
 from rfyd.campaign.undone_by_others import is_anothers_to_redo, losses
 from rfyd.campaign.view import View
 from rfyd.engine import Entry
+from rfyd.engine.state import State
 from rfyd.names import fold
 from rfyd.rules.awaiting import awaiting
 from rfyd.rules.sequels import ending_of
 from rfyd.rules.threads import full_clocks
 from rfyd.web.fragment_hashes import FragmentHashes
 from rfyd.web.request import ANYONE, WebRequest, identify, route
+from rfyd.web.subject_ids import Ids, ids_of
 from rfyd.web.views import journal, odds
 from rfyd.web.views.at_hand import at_hand
-from rfyd.web.views.conflict_board import board, conflict_entries
+from rfyd.web.views.conflict_board import Board, board, conflict_entries
 from rfyd.web.views.fight_board import fight_board, setup_words
 from rfyd.web.views.links import Linker
 from rfyd.web.views.maps import drawn_map
@@ -37,7 +40,7 @@ def _notebook(request: WebRequest, view: View, recent: list[Entry]) -> dict[str,
     wanted = request.query("page")
     characters = {each.name: view.notebook.named(each.name, "character") for each in view.state.characters}
     return {
-        "links": Linker(request.ledger.name, view.notebook.names()),
+        "links": Linker(request.handle, view.notebook.names()),
         "at_hand": at_hand(view, recent),
         "party_pages": characters,
         "drawn": drawn_map(view) if wanted == "map" else None,
@@ -46,7 +49,7 @@ def _notebook(request: WebRequest, view: View, recent: list[Entry]) -> dict[str,
     }
 
 
-def _personal(request: WebRequest, view: View) -> dict[str, object]:
+def _personal(request: WebRequest, view: View) -> dict[str, Any]:
     """All that may differ from one player's screen to another's."""
     player, redo = request.player, view.to_redo()
     if redo and not player.is_host and is_anothers_to_redo(view, redo, player.name):
@@ -64,7 +67,7 @@ def _personal(request: WebRequest, view: View) -> dict[str, object]:
 def _page_key(request: WebRequest, view: View, personal: dict[str, object]) -> str:
     asked = [(key, value) for key, value in request.http.query_params.multi_items() if key not in ("since", "told")]
     picker = request.query("die") and request.player.name  # the board says who else has narrated their die
-    return repr((request.ledger.name, view.log.newest_id(), asked, picker, personal))
+    return repr((request.handle, request.ledger.name, view.log.newest_id(), asked, picker, personal))
 
 
 def play_screen(request: WebRequest) -> Response:
@@ -76,6 +79,13 @@ def play_screen(request: WebRequest) -> Response:
             return _page_key(request, view, _personal(request, view))
 
     return HTMLResponse(request.server.render_cache.get(find_key, lambda: _draw(request)))
+
+
+def _board(request: WebRequest, state: State, entries: list[Entry], ids: Ids) -> Board:
+    """The page knows the conflict by the id of the entry that rolled it, and the board by its number."""
+    id, number = ids["entries"][entries[-1].number], str(entries[-1].number)
+    stay, die = (request.query(key).replace(id, number) for key in ("stay", "die"))
+    return board(state, entries, request.ledger.shelf, request.player.name, stay, die)._replace(key=id)
 
 
 def _draw(request: WebRequest) -> tuple[str, bytes]:
@@ -91,11 +101,17 @@ def _draw(request: WebRequest) -> tuple[str, bytes]:
         undo, talk = view.to_undo(), view.log.talk(TALK_SHOWN)
         personal = _personal(request, view)
         key = _page_key(request, view, personal)
+        shown = [*(entry for block in page.blocks for entry in block.entries), *in_conflict[-1:], undo, view.to_redo()]
+        lost = [loss.entry for loss in personal["losses"]]
+        ids = ids_of(view, [*(entry.number for entry in shown if entry), *lost])
+    aim = next((name for name, id in ids["fighters"].items() if id == request.query("foe")), request.query("foe"))
     response = request.page(
         "play.html",
         state=state,
         campaign_id=campaign_id,
         revision=revision,
+        ids=ids,
+        handle=request.handle,
         hashes=FragmentHashes(request.query("held")),
         awaiting=awaiting(state),
         page=page,
@@ -105,9 +121,8 @@ def _draw(request: WebRequest) -> tuple[str, bytes]:
         full_clocks=full_clocks(state),
         **notebook,
         **personal,
-        fight=fight_board(state, recent, request.query("foe")),
-        board=state.conflict
-        and board(state, in_conflict, ledger.shelf, request.player.name, request.query("stay"), request.query("die")),
+        fight=fight_board(state, recent, aim),
+        board=state.conflict and _board(request, state, in_conflict, ids),
         ending=None if state.scene else next(filter(None, map(ending_of, recent)), None),
         setup_words=setup_words,
         odds=odds,

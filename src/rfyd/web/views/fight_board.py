@@ -1,6 +1,6 @@
 """The fight board: a row for each monster, and a row for each character, whose blows go at the one that is picked."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from rfyd.engine import Entry
@@ -12,8 +12,9 @@ from rfyd.odds import forecast
 from rfyd.odds.ability_tests import AbilityTestOdds
 from rfyd.odds.combatants import FightOdds
 from rfyd.rules.ability_tests import Tested
-from rfyd.rules.fights import HERO_DAMAGE, Attack, Defend, GroupAppeared, MonsterAppeared, group_name
+from rfyd.rules.fights import HERO_DAMAGE, Attack, Defend, group_name
 from rfyd.rules.traits import categories
+from rfyd.web.views.fight_history import fight_history
 from rfyd.web.views.odds import unless_refused
 
 
@@ -36,20 +37,6 @@ class FightBoard(NamedTuple):
     odds: FightOdds | None = None
 
 
-def _blows(state: State, recent: Iterable[Entry]) -> Iterator[tuple[Tested, bool]]:
-    """Attacks and defences, newest first, each with whether it fell since the oldest unbeaten monster appeared."""
-    beaten = {monster.name for monster in state.monsters if monster.status == "beaten"}
-    to_appear = len(state.monsters) - len(beaten)
-    for entry in recent:
-        for event in reversed(entry.events):
-            if isinstance(event, MonsterAppeared | GroupAppeared):
-                # One that has since been renamed is known by no name in the state, and counts too.
-                monsters = event.monsters if isinstance(event, GroupAppeared) else [event]
-                to_appear -= sum(each.name not in beaten for each in monsters)
-            elif isinstance(event, Tested) and event.monster:
-                yield event, to_appear > 0
-
-
 def setup_words(fields: dict[str, Any]) -> str:
     """The edge, bonus and bare hands that a button would apply, in words, so that the player sees them."""
     words = [*fields["edge"], *[signed(fields["mod"])] * bool(fields["mod"])]
@@ -63,7 +50,9 @@ def last_setup(
 
     The ability and the traits last from fight to fight. An edge, a bonus and bare hands end with theirs.
     """
-    return _setup(state, _blows(state, recent), character, action, monster) if action in ("attack", "defend") else None
+    if action not in ("attack", "defend"):
+        return None
+    return _setup(state, fight_history(state, recent).blows, character, action, monster)
 
 
 def _setup(
@@ -98,7 +87,7 @@ def fight_board(state: State, recent: list[Entry], picked: str) -> FightBoard | 
     beaten = group_name([monster.name for monster in state.monsters if monster.status == "beaten"])
     if not standing:
         return FightBoard([], beaten)
-    blows = list(_blows(state, recent))
+    blows = fight_history(state, recent).blows
     last = next((blow for blow, in_this_fight in blows if in_this_fight), None)
     target = standing.get(picked) or standing.get(last.monster if last else "") or next(iter(standing.values()))
     current = next((each for each in state.active if last and each.name == last.who), next(iter(state.active), None))

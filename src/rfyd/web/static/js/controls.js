@@ -6,9 +6,10 @@
 
 import { closeDialog, closeEditor, openDialog, reloadDialog } from "./dialogs.js";
 import { $, base, on } from "./dom.js";
-import { followRename, restoreDrafts, revert, snapshotOf } from "./drafts.js";
+import { restoreDrafts, revert, snapshotOf } from "./drafts.js";
 import { refocus, shortcutsAreOn, startWriting, watchStage } from "./focus.js";
 import { fieldsOf, uploadOf } from "./forms.js";
+import { fieldsById, idsAt } from "./ids.js";
 import { announce, clearRefusals, refuse, toast } from "./notices.js";
 import { changeView, refresh } from "./page.js";
 import { confirmed } from "./questions.js";
@@ -54,6 +55,7 @@ function write({ move, post, ...options }, fields, form, late) {
 async function act(control, form) {
   const options = { ...form?.dataset, ...control.dataset };
   const fields = { ...fieldsOf(form, control), ...JSON.parse(control.dataset.fields ?? "{}") };
+  const byId = fieldsById(fields, idsAt(control));
   const dialog = control.closest("#dialog");
   const moved = options.move && !IN_PLACE.includes(options.move);
   let next = options.then?.replace(/\{(\w+)\}/, (_, key) => encodeURIComponent(fields[key]));
@@ -72,7 +74,6 @@ async function act(control, form) {
   async function finish(reply) {
     clearRefusals();
     if (form && !("retain" in options)) form.reset();
-    if (options.move === "rename") followRename(fields.old, fields.new.trim().replace(/\s+/g, " "));
     restoreDrafts();
     if (reply.go) return location.assign(reply.go);
     changeView({ ...(moved && { start: "", die: "" }), ...reply.view });
@@ -81,13 +82,13 @@ async function act(control, form) {
     if (here && !next && moved) startWriting();
     await Promise.all([refresh(), here || !dialog ? openNext(next, control) : null]).catch((error) => toast(error.message));
     if (control.closest(".editor")) closeEditor(control.closest("form"));
-    if (moved || options.move === "remind") $("#recap")?.remove();
+    if (moved) $("#recap")?.remove();
     if (moved && !restoreControl()) showLatest();
     if (!$("dialog[open]")) followStage();
     tell(reply, options, (dialog && next === "stay") || (moved && !next && !isLatestInView()));
   }
 
-  const reply = await write(options, fields, form, finish);
+  const reply = await write(options, options.move ? byId : fields, form, finish);
   if (reply?.ok) await finish(reply);
   else if (reply) refuseForm(control, form, reply);
 }

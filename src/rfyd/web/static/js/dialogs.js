@@ -1,9 +1,11 @@
 // Dialogs and in-place editors. The server renders them; nothing but the player's own move ever changes one.
 // A dialog that holds data-resume opens again after a reload, until the player closes it or moves on.
+// One that holds data-live is redrawn whenever the table has news.
 
 import { $, $$, base, element, focusAtEnd, hasKeyboard, on, parse, visible } from "./dom.js";
 import { dialogPlace, restoreDrafts, scope } from "./drafts.js";
 import { refocus } from "./focus.js";
+import { addressById, idsAt, migrateDrafts, takeIds } from "./ids.js";
 import { startImports } from "./importing.js";
 import { morphChildren } from "./morph.js";
 import { clearRefusals, refuse } from "./notices.js";
@@ -26,13 +28,17 @@ function prepare(root) {
 
 export async function openDialog(name, opener) {
   clearRefusals();
+  const asked = urlOf(addressById(name, idsAt(opener)));
   try {
-    content.replaceChildren(...parse(await fetchHtml(urlOf(name))).body.childNodes);
+    const fetched = parse(await fetchHtml(asked));
+    takeIds(content, fetched);
+    content.replaceChildren(...fetched.body.childNodes);
   } catch (error) {
     return refuse(opener, error.message);
   }
-  content.dataset.url = urlOf(name);
-  remember(`resume:${scope}`, $("[data-resume]", content) && dialogPlace(urlOf(name)).dialog);
+  content.dataset.url = addressById(asked, idsAt(content));
+  migrateDrafts(idsAt(content));
+  remember(`resume:${scope}`, $("[data-resume]", content) && dialogPlace(content.dataset.url).dialog);
   $(".toast", dialog).replaceChildren();
   dialog.style.cssText = "";
   if (!dialog.open) dialog.showModal();
@@ -49,11 +55,13 @@ export function resumeDialog() {
 }
 
 export async function reloadDialog() {
-  const fresh = parse(await fetchHtml(content.dataset.url)).body;
-  if (!dialog.open) return;
+  const { url } = content.dataset;
+  const fetched = parse(await fetchHtml(url));
+  if (!dialog.open || content.dataset.url !== url) return;
+  takeIds(content, fetched);
   const focused = document.activeElement;
   const place = $$(CONTROLS, content).indexOf(focused);
-  morphChildren(content, fresh);
+  morphChildren(content, fetched.body);
   prepare(content);
   if (dialog.contains(focused) && !focused.matches(":disabled")) return;
   // Its control is gone: go to the next thing to do, or to whatever has taken its place.
@@ -85,9 +93,11 @@ addEventListener("resize", () => (dialog.style.cssText = ""));
 on("click", "[data-edit]", async (button) => {
   const entry = button.closest("article");
   try {
-    const forms = parse(await fetchHtml(urlOf(`edit?entries=${button.dataset.edit}`))).body.childNodes;
+    const fetched = parse(await fetchHtml(urlOf(addressById(`edit?entries=${button.dataset.edit}`, idsAt(button)))));
     if (entry.previousElementSibling?.matches(".editor")) return;
-    const editor = element("div", { class: "editor", "data-keep": "" }, ...forms);
+    const editor = element("div", { class: "editor", "data-keep": "" }, ...fetched.body.childNodes);
+    takeIds(editor, fetched);
+    migrateDrafts(idsAt(editor));
     entry.before(editor);
     restoreDrafts();
     focusAtEnd($("textarea", editor));
@@ -95,6 +105,21 @@ on("click", "[data-edit]", async (button) => {
     refuse(button, error.message);
   }
 });
+
+/** After a merge, an editor's entry may stand elsewhere, under another number. */
+function placeEditors() {
+  const numbers = new Map(Object.entries(idsAt().entries ?? {}).map(([number, id]) => [id, number]));
+  for (const editor of $$(".editor")) {
+    const number = numbers.get(Object.values(idsAt(editor).entries)[0]);
+    const entry = $$("[data-edit]").find((pen) => pen.dataset.edit.split(",").includes(number))?.closest("article");
+    if (!entry || entry === editor.nextElementSibling) continue;
+    const focused = document.activeElement;
+    entry.before(editor);
+    focused.focus({ preventScroll: true });
+  }
+}
+
+document.addEventListener("redrawn", placeEditors);
 
 export function closeEditor(form) {
   const editor = form.closest(".editor");

@@ -3,7 +3,7 @@
 export const $ = (selector, root = document) => root.querySelector(selector);
 export const $$ = (selector, root = document) => [...root.querySelectorAll(selector)];
 
-/** The campaign's URL, or "" outside the play screen. */
+/** The campaign's URL by its id, or "" outside the play screen. */
 export const base = document.body.dataset.base ?? "";
 
 /** Children that are strings become text, never markup. */

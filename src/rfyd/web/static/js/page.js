@@ -1,8 +1,9 @@
 // Refetches the page and updates its regions in place. The composer and the dialogs stand outside them.
 
-import { $$, element, visible } from "./dom.js";
+import { $, $$, base, element, visible } from "./dom.js";
 import { restoreDrafts } from "./drafts.js";
 import { refocus } from "./focus.js";
+import { idsAt, migrateDrafts } from "./ids.js";
 import { morph } from "./morph.js";
 import { holdPlace } from "./scrolling.js";
 import { fetchHtml } from "./server.js";
@@ -40,14 +41,27 @@ export function refresh({ follow = false } = {}) {
 /** Resolves once no refresh is under way. */
 export const refreshed = () => queue.catch(() => {});
 
+/** The address goes by the campaign's name, so that it can be read and kept. */
+function followName() {
+  const heading = $("#campaign");
+  if (!heading || heading.dataset.address === location.pathname) return;
+  document.title = `${heading.textContent} · rfyd`;
+  unlessRefused(() => history.replaceState(history.state, "", heading.dataset.address + location.search));
+}
+
+addEventListener("popstate", followName); // an earlier step may hold a former name
+
 async function update(follow) {
   const held = $$("[data-hash]").slice(-MOST_HELD).map((node) => node.dataset.hash);
   const template = element("template"); // much quicker to fill than a new document
-  template.innerHTML = await fetchHtml(`${location.pathname}?${view}&held=${held}`);
+  template.innerHTML = await fetchHtml(`${base || location.pathname}?${view}&held=${held}`);
   const restorePlace = holdPlace();
   const focused = document.activeElement;
   const region = focused.closest("[data-region]");
   for (const each of $$("[data-region]")) morph(each, template.content.getElementById(each.id));
+  followName();
+  migrateDrafts(idsAt());
+  document.dispatchEvent(new Event("redrawn"));
   restoreDrafts();
   showSwitches();
   restorePlace(follow);
