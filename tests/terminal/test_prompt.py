@@ -187,3 +187,14 @@ def test_plain_mode_prints_no_escape_codes_and_no_box_art(open_prompt, campaign)
     terminal.enter("word " * 1_000, "Saved as entry")
     assert not re.search("[\x1b\u2500-\u259f]", terminal.leave())
     assert stories(campaign) == ["One\nTwo", ("word " * 1_000).strip()]
+
+
+def test_a_writer_is_told_of_a_rewrite_at_the_prompt_and_on_return(open_prompt):
+    campaign = Campaign.create("Door")
+    noor = open_prompt("Door", "--as", "Noor")
+    noor.enter("The door gives.", "Saved")
+    campaign.play("/edit 1 The door holds.")
+    news = ("Host rewrote your writing in entry 1", "“The door gives.”")
+    noor.see(*news)
+    noor.leave()
+    open_prompt("Door", "--as", "Noor").see("Noor, edited by Host", *news)

@@ -113,12 +113,12 @@ class World(Move, frozen=True, tag="world", chapter="World and party"):
     existing: Existing = None
 
     def decide(self, turn: Turn) -> None:
-        parts = {part: text for part in PARTS if (text := getattr(self, part)) is not None}
+        parts: dict[str, str] = {part: text for part in PARTS if (text := getattr(self, part)) is not None}
         if not parts:
             raise NotUnderstood('Give at least one of genre=, setting=, tech= and premise=, as in genre="pulp".')
-        stored = {part: getattr(turn.state.world, part) for part in PARTS}
-        kept = Guard(self.seen, self.existing).reconciled({**stored}, {**parts})
-        turn.record(WorldDescribed({part: str(kept[part]) for part in parts}))
+        stored: dict[str, str] = {part: getattr(turn.state.world, part) for part in PARTS}
+        kept = Guard(self.seen, self.existing).reconciled(stored, parts)
+        turn.record(WorldDescribed({part: str(kept[part]) for part in PARTS if part in kept}))
 
 
 class Assume(Move, frozen=True, tag="assume", chapter="World and party"):
