@@ -214,7 +214,7 @@ def test_drafts_that_were_kept_by_number_and_by_name_reach_their_fields(home, de
     old = {"scope": Library(home).find("Tale").id, "typed": True, "label": "A draft", "at": 1, "tab": "closed"}
     kept = [
         old | {"id": "a", "dialog": "", "about": f"entry-{number}", "field": "text", "value": "Reworded."},
-        old | {"id": "b", "dialog": "sheet?who=Ada", "about": "wounds", "field": "reason", "value": "A fall"},
+        old | {"id": "b", "dialog": "sheet?who=Ada", "about": "wounds", "field": "harm-reason", "value": "A fall"},
     ]
     for draft in kept:
         desk.page.evaluate(
