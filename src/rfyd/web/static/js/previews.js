@@ -4,6 +4,7 @@ import { $, $$, element, on, parse } from "./dom.js";
 import { restoreDrafts } from "./drafts.js";
 import { fieldsOf, uploadOf } from "./forms.js";
 import { morphChildren } from "./morph.js";
+import { clearRefusals } from "./notices.js";
 import { inFormWords } from "./refusals.js";
 import { fetchHtml } from "./server.js";
 
@@ -46,6 +47,7 @@ export function startPreviews(root) {
 }
 
 on("input", "form[data-preview]", (form, event) => {
+  if (form.closest("[data-refusals]")?.contains($("#refusal"))) clearRefusals(); // it was about what is now being replaced
   clearTimeout(pause);
   pause = setTimeout(preview, event.target.matches("textarea, [type=text], [type=search]") ? TYPING_PAUSE_MS : 0, form);
 });
