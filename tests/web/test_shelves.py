@@ -3,6 +3,7 @@
 import re
 
 from playwright.sync_api import expect
+from shelves import BLOCKS, item, stored, write
 
 from rfyd.bestiary import Bestiary, BestiaryEntry
 from rfyd.tables.shelf import Shelf
@@ -10,20 +11,6 @@ from rfyd.tables.shelf import Shelf
 PASTE = (
     "d6 Weather\n1–2 Fog\n3–4 <b>Hail</b> & sleet\n6 Sun\n\nWood\n1 Elk Ash\n2 Boar Oak\n3 Hare Yew\n\nJunk\n1 a\n2 b"
 )
-BLOCKS = "Bog Hound\n5 HP, 12 STR, 14 DEX, 8 WIL, bite (d8)\n\nMoss Widow\n6 HP, 10 STR, 9 DEX, 8 WIL, fangs (d6)"
-
-
-def stored(home):
-    shelf = Shelf(home)
-    return {each.key: [row.text for row in shelf.find(each.key).rows] for each in shelf.search() if not each.starter}
-
-
-def write(home, name, result):
-    return Shelf(home).save_markdown(f"## {name}\n| d1 | Result |\n|---|---|\n| 1 | {result} |")
-
-
-def item(screen, name):
-    return screen.dialog.locator(".found > li").filter(has=screen.page.get_by_label(f"Keep {name}", exact=True))
 
 
 def test_the_player_ticks_renames_and_splits_in_the_preview_and_a_reload_loses_none_of_it(screen, home):
@@ -47,7 +34,7 @@ def test_the_player_ticks_renames_and_splits_in_the_preview_and_a_reload_loses_n
     screen.page.reload()
     screen.opens("Import", "Import tables")
     expect(item(screen, "Wood").get_by_label("in Markdown")).to_be_visible()
-    screen.tap("Import (2)", screen.dialog)
+    screen.tap("Import (3)", screen.dialog)
     expect(screen.page.locator("#table")).to_contain_text("no row for 5")
     assert stored(home) == {
         "Pasted/Sky": ["Fog", "Hail & sleet", "Sun"],
@@ -161,7 +148,8 @@ def test_monsters_are_kept_as_corrected_and_none_replaces_another_unasked(desk, 
 
 def test_the_tables_past_the_end_of_a_long_preview_share_one_tick(client, home):
     pasted = "Sky\n1 Rain\n2 Fog\n\nSea\n1 Ebb\n2 Flood"
-    listed = client.post("/tables/preview?upload=u&listed=1", content=pasted).text
+    client.post("/tables/preview?upload=u", content=pasted)
+    listed = client.post("/tables/review?upload=u&listed=1", json={}).text
     [shown] = re.findall('name="shown" value="(.+?)"', listed)
     sky, rest = shown.split()
     for ticks, after in (([sky], ["Pasted/Sky"]), ([rest], ["Pasted/Sky", "Pasted/Sea"])):

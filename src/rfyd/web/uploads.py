@@ -1,12 +1,13 @@
 """What the two import dialogs send: files, and then the player's ticks and corrections."""
 
-import hashlib
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any, TypeVar
 
+import msgspec
+
 from rfyd.errors import NotUnderstood
+from rfyd.web.import_items import Item, Marks
 from rfyd.web.request import WebRequest
 
 T = TypeVar("T")
@@ -28,20 +29,6 @@ def _relative(name: str) -> str:
     return "/".join(part for part in name.replace("\\", "/").split("/") if part.strip(".") and not part.endswith(":"))
 
 
-def short_hash(content: object) -> str:
-    return hashlib.blake2s(repr(content).encode(), digest_size=6).hexdigest()
-
-
-def by_content(items: Iterable[tuple[object, T]]) -> dict[str, T]:
-    """Each item under an id made from its content, so that a correction finds it again after a second reading."""
-    seen: Counter[str] = Counter()
-    keyed = {}
-    for content, item in items:
-        seen[own := short_hash(content)] += 1
-        keyed[f"{own}{seen[own]}"] = item
-    return keyed
-
-
 class Decisions:
     """The fields of an import's form. An item that was not shown, or not opened, has none."""
 
@@ -52,6 +39,12 @@ class Decisions:
             set(self.text("shown").split()),
             set(map(str, ticks if isinstance(ticks, list) else [])),
         )
+        self.opened = set(self.text("opened").split())
+        try:
+            self.known = msgspec.json.decode(self.text("known", "{}"), type=dict[str, Marks])
+            self.chosen = msgspec.json.decode(self.text("chosen", "{}"), type=dict[str, bool])
+        except msgspec.DecodeError as error:
+            raise NotUnderstood(f"The preview's ticks could not be read: {error}.") from None
 
     def text(self, name: str, default: str = "") -> str:
         value = self.fields.get(name)
@@ -62,6 +55,18 @@ class Decisions:
         """It comes with the form, so it needs no upload. Empty if files were chosen after it."""
         text = "" if self.text("from_files") else self.text("pasted")
         return text.encode(errors="replace") if text.strip() else b""
+
+    def choice(self, item: Item[T]) -> bool | None:
+        """The tick that the player gave it, or the item that it was split from."""
+        return self.chosen.get(item.id, self.chosen.get(item.part_of))
+
+    def listed(self, items: Sequence[Item[T]], most: int) -> tuple[list[Item[T]], list[Item[T]]]:
+        """The items to show, and the rest. One that the player has decided on is always shown."""
+        shown: list[Item[T]] = []
+        rest: list[Item[T]] = []
+        for at, item in enumerate(items):
+            (shown if at < most or item.id in self.opened or self.choice(item) is not None else rest).append(item)
+        return shown, rest
 
     def keeps(self, item: str, default: bool) -> bool:
         """One tick, `rest`, stands for all of the items past the end of a long list."""

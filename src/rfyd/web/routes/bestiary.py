@@ -1,18 +1,21 @@
 """The bestiary, and the monsters that are proposed from stat blocks."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 from starlette.responses import Response
 
 from rfyd.bestiary import BestiaryEntry
+from rfyd.bestiary.entry import checked
 from rfyd.bestiary.store import Existing
 from rfyd.errors import NotAllowed, NotUnderstood, Refusal
 from rfyd.importing.limits import MAX_STAT_BLOCK_BYTES
 from rfyd.names import fold
+from rfyd.web.import_items import Item, identified
 from rfyd.web.request import WebRequest, route
 from rfyd.web.routes.library import NameForm
-from rfyd.web.uploads import Decisions, by_content, short_hash, uploaded_files
+from rfyd.web.uploads import Decisions, uploaded_files
 
 if TYPE_CHECKING:  # the readers of stat blocks are slow to load, so they wait for an upload
     from rfyd.importing.statblocks import Proposal, Proposals
@@ -47,7 +50,7 @@ def remove(request: WebRequest) -> dict[str, Any]:
 
 
 def upload(request: WebRequest) -> Response:
-    """Reads pasted text, or some of the files. The last request of an upload is answered with the preview."""
+    """Reads pasted text, or some of the files. Only a refusal is answered with anything."""
     from rfyd.importing.statblocks import propose, propose_together
 
     files, uploads = uploaded_files(request), request.server.monster_uploads
@@ -57,30 +60,34 @@ def upload(request: WebRequest) -> Response:
         uploads.put(request.query("upload"), [*earlier, part])
     except Refusal as refusal:
         return request.page("previews/refusal.html", refusal=refusal)
-    return Response() if request.query("more") else preview(request)
+    return Response()
 
 
-def preview(request: WebRequest) -> Response:
+def review(request: WebRequest) -> Response:
+    """The preview, with each monster as the player has corrected it so far."""
+    form = Decisions(request.read(dict[str, Any]))
     parts = request.server.monster_uploads.get(request.query("upload"))
-    items, listed = _items(parts), request.number("listed", LISTED)
     entries, _ = request.server.bestiary.entries_or_fault()
     kept = {fold(entry.name): entry for entry in entries}
-    doubts_first = sorted(items.items(), key=lambda item: not item[1].warnings)
-    shown = [(item, proposal, kept.get(fold(proposal.entry.name))) for item, proposal in doubts_first]
+    doubts_first = sorted(_items(parts, form), key=lambda item: not item.read.warnings)
+    shown, rest = form.listed(doubts_first, request.number("listed", LISTED))
+    reviewed = [(item, *_reviewed(item, form)) for item in shown]
     return request.page(
         "previews/monsters.html",
-        items=shown[:listed],
-        unlisted=[not known for _, _, known in shown[listed:]],
-        about=short_hash(list(items)),
+        form=form,
+        items=[(item, entry, doubts, kept.get(fold(entry.name))) for item, entry, doubts in reviewed],
+        unlisted=[fold(item.read.entry.name) not in kept for item in rest],
         warnings=[warning for part in parts for warning in part.warnings],
     )
 
 
-def one_monster(request: WebRequest) -> Response:
-    items = _items(request.server.monster_uploads.get(request.query("upload")))
-    if (proposal := items.get(item := request.query("item"))) is None:
-        raise NotAllowed("That monster is no longer in the preview.")
-    return request.page("previews/monster.html", id=item, proposal=proposal)
+def _reviewed(item: Item["Proposal"], form: Decisions) -> tuple[BestiaryEntry, list[str]]:
+    entry = item.read.entry
+    try:
+        entry = _as_typed(entry, form, f"-{item.id}")
+        return checked(entry), item.read.warnings
+    except Refusal as refusal:
+        return entry, [str(refusal), *item.read.warnings]
 
 
 def keep_proposed(request: WebRequest) -> dict[str, Any]:
@@ -96,19 +103,18 @@ def keep_proposed(request: WebRequest) -> dict[str, Any]:
         raise NotUnderstood("There is nothing to keep yet. Paste a stat block, or choose a file and let it be read.")
     known, only = {fold(entry.name) for entry in bestiary.search()}, form.text("only")
     entries = [
-        _as_typed(
-            replace(proposal.entry, source=form.text("source").strip() or proposal.entry.source), form, f"-{item}"
-        )
-        for item, proposal in _items(parts).items()
-        if (item == only if only else form.keeps(item, fold(proposal.entry.name) not in known))
+        _as_typed(replace(entry, source=form.text("source").strip() or entry.source), form, f"-{item}")
+        for item, entry in ((each.id, each.read.entry) for each in _items(parts, form))
+        if (item == only if only else form.keeps(item, fold(entry.name) not in known))
     ]
     if not entries:
         raise NotAllowed("No monster is ticked. One whose name you have already starts unticked.")
     return {"ok": True, "text": bestiary.save(entries, form.answer(*ANSWERS)).summary}
 
 
-def _items(parts: list["Proposals"]) -> dict[str, "Proposal"]:
-    return by_content((each.read, each) for part in parts for each in part.monsters)
+def _items(parts: list["Proposals"], form: Decisions) -> Sequence[Item["Proposal"]]:
+    monsters = (each for part in parts for each in part.monsters)
+    return identified([Item(each, each.read, each.read.name, str(each.read)) for each in monsters], form.known)
 
 
 def _as_typed(entry: BestiaryEntry, form: Decisions, suffix: str = "") -> BestiaryEntry:
@@ -126,7 +132,6 @@ ROUTES = [
     route("POST", "/bestiary/remove", remove),
     route("GET", "/bestiary/import", lambda request: request.page("dialogs/stat-blocks.html")),
     route("POST", "/bestiary/preview", upload, limit=MAX_STAT_BLOCK_BYTES),
-    route("GET", "/bestiary/preview", preview),
-    route("GET", "/bestiary/preview-item", one_monster),
+    route("POST", "/bestiary/review", review, limit=2 * MAX_STAT_BLOCK_BYTES),
     route("POST", "/bestiary/import", keep_proposed, limit=2 * MAX_STAT_BLOCK_BYTES),
 ]

@@ -1,21 +1,24 @@
 """The dialog that imports tables: the preview, the player's corrections, and storing what they ticked."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 from starlette.responses import Response
 
 from rfyd.errors import NotAllowed, Refusal
 from rfyd.importing import OPTIONS, FoundTable, NoTables, Preview, corrections, read_tables
+from rfyd.importing.assembly.coverage import faults
+from rfyd.importing.preview import Doubt
 from rfyd.importing.shelving import shelve, what_would_go
 from rfyd.names import plural
 from rfyd.tables import own_format
 from rfyd.tables.editing import Existing
 from rfyd.tables.model import MAX_BYTES, Table
 from rfyd.web.held_uploads import UploadedTables
+from rfyd.web.import_items import Item, identified
 from rfyd.web.request import WebRequest, route
-from rfyd.web.uploads import Decisions, by_content, short_hash, uploaded_files
+from rfyd.web.uploads import Decisions, uploaded_files
 
 LISTED = 150
 ANSWERS: tuple[Existing, ...] = ("both", "replace")
@@ -26,8 +29,21 @@ class Split(Struct):
     line: int | None = None  # where the second table starts. Without it, the table is split into columns
 
 
+class Reviewed(NamedTuple):
+    """A table that was read, and what the player's corrections make of it."""
+
+    item: Item[FoundTable]
+    tables: list[Table]  # none while the correction cannot be read
+    doubts: Sequence[Doubt]
+    ticked: bool
+
+    @property
+    def text(self) -> str:
+        return own_format.write_tables([self.item.read.table])
+
+
 def upload(request: WebRequest) -> Response:
-    """Reads pasted text, or some of the files. The last request of an upload is answered with the preview."""
+    """Reads pasted text, or some of the files. Only a refusal is answered with anything."""
     options, files, uploads = _options(request.query), uploaded_files(request), request.server.table_uploads
     try:
         if request.number("of") < 2:
@@ -38,29 +54,25 @@ def upload(request: WebRequest) -> Response:
         uploads.put(request.query("upload"), held)
     except Refusal as refusal:
         return request.page("previews/refusal.html", refusal=refusal)
-    return Response() if request.query("more") else preview(request)
+    return Response()
 
 
-def preview(request: WebRequest) -> Response:
-    whole = _held(request, request.query("upload"))
-    items = _items(whole)
-    doubts_first = sorted(items.items(), key=lambda item: (item[1].ticked, not item[1].doubts))
-    listed = request.number("listed", LISTED)
+def review(request: WebRequest) -> Response:
+    """The preview, with each table as the player has corrected it so far."""
+    form, whole = Decisions(request.read(dict[str, Any])), _held(request, request.query("upload"))
+    items = _items(whole, form)
+    doubts_first = sorted(items, key=lambda item: (item.read.ticked, not item.read.doubts))
+    shown, rest = form.listed(doubts_first, request.number("listed", LISTED))
+    reviewed = {item.id: _reviewed(item, form) for item in items}
+    kept = [table for each in reviewed.values() if each.ticked for table in each.tables]
     return request.page(
         "previews/tables.html",
         read=whole,
-        items=doubts_first[:listed],
-        unlisted=[found for _, found in doubts_first[listed:]],
-        about=short_hash(list(items)),
-        replaces=what_would_go(request.server.shelf, [each.table for each in whole.found if each.ticked], whole.tables),
+        form=form,
+        items=[reviewed[item.id] for item in shown],
+        unlisted=[item.read for item in rest],
+        replaces=what_would_go(request.server.shelf, kept, whole.tables),
     )
-
-
-def one_table(request: WebRequest) -> Response:
-    whole = _held(request, request.query("upload"))
-    if (found := _items(whole).get(item := request.query("item"))) is None:
-        raise NotAllowed("That table is no longer in the preview.")
-    return request.page("previews/table.html", id=item, table=found.table, text=own_format.write_tables([found.table]))
 
 
 def split(request: WebRequest) -> dict[str, Any]:
@@ -78,7 +90,7 @@ def store(request: WebRequest) -> dict[str, Any]:
         whole = _held(request, form.text("upload"))
     else:
         raise NoTables("There is nothing to import yet. Paste a table, or choose a file and let it be read.")
-    kept = {item: found for item, found in _items(whole).items() if form.keeps(item, found.ticked)}
+    kept = {item.id: item.read for item in _items(whole, form) if form.keeps(item.id, item.read.ticked)}
     if not kept:
         raise NotAllowed("No table is ticked. Tick those that you want to keep.")
     tables = [table for item, found in kept.items() for table in _as_corrected(found.table, item, form)]
@@ -126,8 +138,26 @@ def _held(request: WebRequest, upload: str) -> Preview:
     raise NotAllowed("These files are still being read.")
 
 
-def _items(whole: Preview) -> dict[str, FoundTable]:
-    return by_content(((each.table.name, each.table.die, each.table.rows), each) for each in whole.found)
+def _items(whole: Preview, form: Decisions) -> Sequence[Item[FoundTable]]:
+    items = []
+    for found in whole.found:
+        name, die, rows = found.table.name, found.table.die, found.table.rows
+        items.append(Item(found, (name, die, rows), name, rows, " ".join(row.text for row in rows[:4])))
+    return identified(items, form.known)
+
+
+def _reviewed(item: Item[FoundTable], form: Decisions) -> Reviewed:
+    read, choice = item.read.table, form.choice(item)
+    ticked = item.read.ticked if choice is None else choice
+    try:
+        tables = _as_corrected(read, item.id, form)
+    except Refusal as refusal:
+        return Reviewed(item, [], [Doubt(str(refusal), changes_roll=True)], ticked)
+    if [(each.die, each.rows) for each in tables] == [(read.die, read.rows)]:
+        return Reviewed(item, tables, item.read.doubts, ticked)
+    return Reviewed(
+        item, tables, [Doubt(fault, changes_roll=True) for each in tables for fault in faults(each)], ticked
+    )
 
 
 def _as_corrected(table: Table, item: str, form: Decisions) -> list[Table]:
@@ -142,8 +172,7 @@ def _as_corrected(table: Table, item: str, form: Decisions) -> list[Table]:
 ROUTES = [
     route("GET", "/tables/import", lambda request: request.page("dialogs/import.html", options=OPTIONS)),
     route("POST", "/tables/preview", upload, limit=MAX_BYTES),
-    route("GET", "/tables/preview", preview),
-    route("GET", "/tables/preview-item", one_table),
+    route("POST", "/tables/review", review, limit=2 * MAX_BYTES),
     route("POST", "/tables/split", split, limit=MAX_BYTES),
     route("POST", "/tables/import", store, limit=2 * MAX_BYTES),
 ]

@@ -1,9 +1,10 @@
 // The import dialogs. Whatever is chosen or pasted under data-source is read at data-reads, and previewed beside it.
-// The player's ticks and corrections are ordinary fields of the same form.
+// The player's ticks and corrections are ordinary fields of the same form, and the preview is drawn again with each.
 
 import { $, $$, element, on, parse } from "./dom.js";
 import { drafts, restoreDrafts } from "./drafts.js";
 import { fill } from "./fields.js";
+import { choose, forget, memoryOf, rememberShown, startAfresh } from "./import-memory.js";
 import { morphChildren } from "./morph.js";
 import { clearRefusals, refuse } from "./notices.js";
 import { fetchHtml, post } from "./server.js";
@@ -13,12 +14,15 @@ const TYPING_PAUSE_MS = 200;
 const [FILES_AT_ONCE, BYTES_AT_ONCE] = [20, 1_000_000];
 const MEDIA = /^(image|audio|video)\/|pdf$/;
 const uploads = new WeakMap(); // for each form, the id of its latest upload, and how many items it lists
-let pause;
+const drawings = new WeakMap(); // for each form, its latest request for the preview
+const pressed = new WeakMap(); // for each form, the button that was pressed while its preview was out of date
+let pause, correcting;
 
 const pane = (form) => $(".import-preview", form);
 const ticks = (form) => $$("[name='keep[]']", form);
 const pathOf = (file) => file.webkitRelativePath || file.name;
-const address = (form, given) => `${form.dataset.reads}${given.item ? "-item" : ""}?${new URLSearchParams({ ...uploads.get(form), ...given })}`;
+const address = (form, given) => `${form.dataset.reads}?${new URLSearchParams({ ...uploads.get(form), ...given })}`;
+const correctedItems = () => new Set(drafts.all().map((draft) => draft.about));
 
 /** Hidden files and folders, such as .obsidian, hold no tables. */
 const filesOf = (form) => $$("[type=file]", form).flatMap((input) => [...input.files]).filter((file) => !/\/(\.|~\$|__MACOSX)/.test(pathOf(file)));
@@ -53,49 +57,74 @@ async function read(form) {
   delete options.pasted;
   const mine = { upload: newId() };
   uploads.set(form, mine);
-  if (!files.length && !pasted.trim()) return show(form, "");
+  pane(form).setAttribute("aria-busy", "true");
+  if (!files.length && !pasted.trim()) {
+    startAfresh(form);
+    show(form, "");
+    return settle(form);
+  }
   const batches = files.length ? batchesOf(files) : [[{ content: new Blob([pasted]) }]];
   let [done, html] = [0, ""];
   for (const [part, batch] of batches.entries()) {
     if (files.length) showProgress(form, done, files.length);
     const named = batch.filter(({ name }) => name).map(({ name }) => `&file=${encodeURIComponent(name)}`);
     const given = { ...options, part, of: files.length, sizes: batch.map(({ content }) => content.size), more: part < batches.length - 1 ? "yes" : "" };
-    html = await htmlOf(address(form, given) + named.join(""), { method: "POST", body: new Blob(batch.map(({ content }) => content)) });
+    html = await fetchHtml(address(form, given) + named.join(""), { method: "POST", body: new Blob(batch.map(({ content }) => content)) }).catch(asRefusal);
     if (uploads.get(form) !== mine || !form.isConnected) return;
-    if (html) break; // the preview, or a refusal
+    if (html) break; // a refusal
     done += batch.length;
   }
-  await show(form, html);
+  if (!html) return draw(form, { justRead: true });
+  show(form, html);
+  settle(form);
 }
 
-const htmlOf = (...request) => fetchHtml(...request).catch((error) => element("p", { class: "refusal" }, error.message).outerHTML);
+const asRefusal = (error) => element("p", { class: "refusal" }, error.message).outerHTML;
 
-async function show(form, html) {
+function show(form, html) {
   const fresh = parse(html).body;
   if (filesOf(form).length && html) fresh.append(element("input", { type: "hidden", name: "from_files", value: "yes" }));
   showProgress(form, 0, 0);
-  pane(form).removeAttribute("aria-busy");
   morphChildren(pane(form), fresh);
+  for (const tick of ticks(form)) tick.checked = tick.defaultChecked;
   restoreDrafts();
   count(form);
-  // An item with a correction must have its fields, or the correction would not be sent.
-  const items = $$("[data-item]", form);
-  const corrected = new Set(drafts.all().map((draft) => draft.about));
-  const wanted = items.filter((item) => corrected.has(item.dataset.item) || (item === items[0] && !items.some((each) => each.open)));
-  await Promise.all(wanted.map(open));
 }
 
-async function open(item) {
-  item.open = true;
-  if ($("[data-about]", item) || item.loading) return;
-  item.loading = true;
-  try {
-    item.append(...parse(await fetchHtml(address(item.closest("form"), { item: item.dataset.item }))).body.children);
-    restoreDrafts();
-  } catch (error) {
-    refuse(item, error.message);
-  }
-  item.loading = false;
+/** The corrections, and the items that need their fields. Without its fields, a correction would not be sent. */
+function correctionsOf(form) {
+  const corrected = correctedItems();
+  const opened = $$("[data-item]", form).filter((item) => item.open || $("[data-about]", item)).map((item) => item.dataset.item);
+  const changed = $$("[data-item] :is(input, textarea)", form).filter((field) => field.value !== field.defaultValue);
+  const waiting = Object.keys(memoryOf(form).known).filter((id) => corrected.has(id));
+  return { ...Object.fromEntries(changed.map((field) => [field.name, field.value])), opened: [...new Set([...opened, ...waiting])].sort().join(" ") };
+}
+
+/** Draws what was read with the player's decisions, and again if drawing it has brought drafts back. */
+async function draw(form, { justRead = false } = {}) {
+  const [upload, sent, { known, chosen }] = [uploads.get(form), correctionsOf(form), memoryOf(form)];
+  drawings.set(form, sent);
+  const body = JSON.stringify({ ...sent, known: JSON.stringify(known), chosen: JSON.stringify(chosen) });
+  const url = `${form.dataset.reads.replace(/preview$/, "review")}?${new URLSearchParams(upload)}`;
+  const html = await fetchHtml(url, { method: "POST", body }).catch((error) => (justRead ? asRefusal(error) : null));
+  if (uploads.get(form) !== upload || drawings.get(form) !== sent || !form.isConnected) return;
+  if (html === null) return read(form); // a server that has restarted no longer holds the reading
+  if (memoryOf(form).chosen !== chosen) return draw(form, { justRead });
+  const before = new Map($$("[data-item]", form).map((item) => [item.dataset.item, item.open]));
+  show(form, html);
+  const [items, corrected] = [$$("[data-item]", form), correctedItems()];
+  for (const item of items) item.open = before.get(item.dataset.item) ?? corrected.has(item.dataset.item);
+  if (items.length && !before.has(items[0].dataset.item) && !items.some((item) => item.open)) items[0].open = true;
+  rememberShown(form, corrected);
+  if (items.length && JSON.stringify(correctionsOf(form)) !== JSON.stringify(sent)) return draw(form, { justRead });
+  settle(form);
+}
+
+function settle(form) {
+  const button = pressed.get(form);
+  pressed.delete(form);
+  pane(form).removeAttribute("aria-busy");
+  if (button?.isConnected && isRead(form)) form.requestSubmit(button);
 }
 
 function count(form) {
@@ -103,14 +132,13 @@ function count(form) {
   $("[data-ticked]", form).textContent = ticks(form).length ? `(${ticked})` : "";
 }
 
-/** Draws the preview again from what was read, or reads it if that is not done yet. */
-async function redraw(form) {
-  if (!$("[name=upload]", form)) return read(form);
-  await show(form, await htmlOf(address(form, {})));
-}
+const isRead = (form) => Boolean($("[name=upload]", form));
+
+/** Draws the preview again, unless a new reading is on its way. */
+const redraw = (form) => form.isConnected && isRead(form) && draw(form);
 
 export function startImports(root) {
-  for (const form of $$("form[data-reads]", root)) redraw(form);
+  for (const form of $$("form[data-reads]", root)) (isRead(form) ? draw : read)(form);
 }
 
 on("input", "form[data-reads] [data-source]", (source, { target }) => {
@@ -119,6 +147,8 @@ on("input", "form[data-reads] [data-source]", (source, { target }) => {
   if (target.matches("[type=file], textarea")) for (const input of $$("[type=file]", form)) if (input !== target) input.value = "";
   // Until the new preview is there, the old files cannot be imported.
   $("[name=upload]", form)?.remove();
+  uploads.set(form, {});
+  if (target.matches("[type=file]")) startAfresh(form);
   if (!filesOf(form).length) $("[name=from_files]", form)?.remove();
   else if (!$("[name=from_files]", form)) pane(form).append(element("input", { type: "hidden", name: "from_files", value: "yes" }));
   pane(form).setAttribute("aria-busy", "true");
@@ -130,12 +160,39 @@ on("input", "form[data-reads] [data-source]", (source, { target }) => {
 // Correcting an item also ticks it.
 on("input", ".found [data-item]", (item, { target }) => {
   const tick = $("[type=checkbox]", item.parentElement);
-  if (tick.checked || target.value === target.defaultValue) return;
-  tick.checked = true;
-  tick.dispatchEvent(new Event("input", { bubbles: true }));
+  if (target.value !== target.defaultValue) tick.checked = true;
+  decide(tick.form, [tick]);
 });
 
-on("input", "form[data-reads]", count);
+on("input", ".found [name='keep[]']", (tick) => decide(tick.form, [tick]));
+
+function decide(form, changed) {
+  choose(form, Object.fromEntries(changed.map((tick) => [tick.value, tick.checked])));
+  count(form);
+  clearTimeout(correcting);
+  correcting = setTimeout(redraw, TYPING_PAUSE_MS, form);
+}
+
+on("reset", "form[data-reads]", forget);
+
+// What is stored is what the preview shows, so a press waits until that has caught up with the text.
+document.addEventListener(
+  "submit",
+  (event) => {
+    const { target: form, submitter } = event;
+    if (!form.matches("[data-reads]")) return;
+    const busy = pane(form).hasAttribute("aria-busy");
+    if (isRead(form) ? busy : !filesOf(form).length && form.elements.pasted.value.trim()) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+      if (busy) pressed.set(form, submitter);
+      else read(form);
+    } else if (submitter?.name === "only") {
+      choose(form, { [submitter.value]: undefined });
+    }
+  },
+  true,
+);
 
 // Importing files must not end the draft of text that was pasted before them.
 document.addEventListener(
@@ -148,7 +205,7 @@ document.addEventListener(
   true,
 );
 
-document.addEventListener("toggle", ({ target }) => target.matches("[data-item][open]") && open(target), true);
+document.addEventListener("toggle", ({ target }) => target.matches("[data-item][open]") && !$("[data-about]", target) && redraw(target.closest("form")), true);
 
 // Enter in a name must not import everything.
 document.addEventListener(
@@ -163,7 +220,7 @@ document.addEventListener(
 
 on("click", "[data-tick]", ({ form, dataset }) => {
   for (const tick of ticks(form)) tick.checked = dataset.tick === "all";
-  ticks(form)[0].dispatchEvent(new Event("input", { bubbles: true }));
+  decide(form, ticks(form));
 });
 
 on("click", "[data-listed]", ({ form, dataset }) => {
