@@ -46,6 +46,7 @@ def test_a_name_in_the_story_becomes_a_page_that_opens_beside_it(screen, tale):
     screen.fill("Name", "Dame Quill")
     screen.fill("Where it is", "the ink vault")
     screen.tap("Save the page")
+    screen.tap("Yes", page.locator("#question"))
     expect(panel.locator("header")).to_contain_text(re.compile(r"gone\s+Dame Quill.*In The Ink Vault", re.DOTALL))
     panel.get_by_role("link", name="Ada").click()
     expect(panel.locator("#page-backlinks")).to_contain_text("Dame Quill")
@@ -151,7 +152,7 @@ def test_a_star_a_full_clock_and_a_note_to_self_are_there_on_return(desk, tale):
     desk.reads("The party goes to Quay")
     desk.opens("Menu", "Tale")
     desk.opens("A note to self", "A note to self")
-    desk.fill("It greets you on your return", "Ask about the bell")
+    desk.fill("Only you see it, on your return", "Ask about the bell")
     desk.tap("Leave the note")
     expect(desk.dialog).to_be_hidden()
 
