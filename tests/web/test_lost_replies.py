@@ -73,6 +73,21 @@ def test_typing_on_after_a_lost_reply_stores_nothing_twice(desk, tale, enter_fir
     assert stories(tale) == ["She ran.", "She hid."]
 
 
+def test_a_line_that_arrives_after_it_came_back_leaves_the_box(desk, tale, client):
+    delayed = []
+    desk.page.route("**/commands", lambda route: delayed.append(route.request) or route.abort())
+    desk.composer.press_sequentially("She ran.\n")
+    expect(desk.page.locator("#refusal")).to_contain_text("never reached it")
+    desk.page.keyboard.type(" She hid.")
+    expect(desk.composer).to_have_value("She ran. She hid.")
+    desk.page.unroute_all()
+    client.post(delayed[0].url, json=delayed[0].post_data_json)
+    expect(desk.page.locator("#toast")).to_contain_text("saved after all")
+    desk.page.keyboard.press("Enter")
+    desk.reads("She hid.")
+    assert stories(tale) == ["She ran.", "She hid."]
+
+
 def test_a_box_that_was_saved_after_all_keeps_only_what_was_typed_since(desk):
     question = desk.page.get_by_role("textbox", name="Question")
     cut_off(desk, "**/moves")

@@ -121,9 +121,9 @@ export function unanswered(id, line, snapshot) {
   attempts.put({ id, what: whatOf(`${document.body.dataset.api}/commands`, body), receipt: receiptsFor(body), answers: {}, snapshot, lost: true, at: Date.now() });
 }
 
-function askLater() {
+function askLater(wait = 0) {
   clearTimeout(asking);
-  asking = setTimeout(askForReceipts, ASK_AGAIN_MS);
+  asking = setTimeout(askForReceipts, ASK_AGAIN_MS + wait);
 }
 
 /** Learns what became of each write whose reply was lost, here or in a page that has closed since. */
@@ -145,6 +145,8 @@ export async function askForReceipts() {
       attempts.drop(attempt.id);
     } else {
       attempts.put({ ...attempt, lost: true, missed: true });
+      // A slow server may store it yet, so this page goes on asking, ever less often.
+      if (whenStored.has(attempt.id)) askLater((Date.now() - attempt.at) / 8);
     }
     if (mine && !reply) refusalNowReads(NO_ANSWER, NEVER_ARRIVED);
   }
