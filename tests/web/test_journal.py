@@ -79,6 +79,7 @@ def test_a_page_with_a_draft_outlives_a_restart_of_the_server(home, new_screen, 
     with serve(home, port=server.port):
         desk.reads("Written at a terminal meanwhile.")
         expect(desk.page.locator("#connection")).to_be_empty()
+        expect(desk.composer).to_have_value("Typed before the crash.")
         desk.composer.press("Enter")
         desk.reads("Typed before the crash.")
         expect(desk.page.locator("#alarm")).to_be_hidden()
