@@ -225,3 +225,19 @@ def test_drafts_that_were_kept_by_number_and_by_name_reach_their_fields(home, de
     expect(desk.page.locator(".editor [name=text]")).to_have_value("Reworded.")
     desk.page.locator("[data-dialog='sheet?who=Ada']").first.click()
     expect(desk.dialog.get_by_label("Why", exact=True)).to_have_value("A fall")
+
+
+def test_harm_several_follows_the_monsters_that_were_ticked(desk, tale):
+    tale.play("/monster Rat hp=9 count=2")
+    desk.opens("Harm several", "Harm several")
+    tale.play('/rename "Rat 1" Fang')
+    tale.play('/monster "Rat 1" hp=9')
+    desk.tap("Harm them")
+    expect(desk.dialog).to_be_hidden()
+    assert {each["name"]: each["hp"] for each in tale.state()["monsters"]} == {"Fang": 8, "Rat 2": 8, "Rat 1": 9}
+
+
+def test_what_was_announced_does_not_stay_in_the_page(desk):
+    desk.write("/spark")
+    expect(desk.page.locator("#announcer")).to_contain_text("Spark")
+    expect(desk.page.locator("#announcer")).to_be_empty()

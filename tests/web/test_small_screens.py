@@ -54,6 +54,8 @@ def test_back_closes_the_dialog_then_the_page_and_only_then_leaves(screen, tale)
     expect(heading).to_be_hidden()
     expect(screen.composer).to_have_value("Half a thought")
     assert "page=" not in page.url
+    page.evaluate("new Promise((done) => { addEventListener('popstate', done); history.forward(); }).then(() => 0)")
+    assert "page=" not in page.url
     screen.opens("Menu", "Tale")
     screen.tap("Close", screen.dialog)
     page.evaluate("history.back()")

@@ -16,7 +16,7 @@ from rfyd.web.views.fight_history import fight_history
 
 PREFIX = "id:"
 _ENTRY_KEYS = ("entry", "entries")
-_NAME_KEYS = ("who", "old", "on", "monster", "name", "thread")
+_NAME_KEYS = ("who", "old", "on", "monster", "each", "party", "help", "name", "thread")
 _PAGE = re.compile(rf"{PREFIX}([0-9a-f]{{12}})")
 _MONSTER = re.compile(rf"{PREFIX}\S+\.\d+")  # the entry that brought it, and its place there
 

@@ -9,8 +9,10 @@ const topDialog = () => $$("dialog[open]").at(-1);
 const openPanelTab = () => $$("[data-panel-tab][aria-pressed=true], [data-page-close]").find((tab) => tab.offsetWidth);
 
 let extraEntry = null; // its address, while the page is on it
+let address = location.href;
 
 function watch() {
+  address = location.href;
   if (!history.state?.extra && (topDialog() || openPanelTab())) history.pushState({ extra: true }, "");
   extraEntry = history.state?.extra ? new URL(location) : null;
 }
@@ -22,6 +24,8 @@ addEventListener("popstate", () => {
     if (dialog) dialog.dispatchEvent(new Event("cancel", { cancelable: true })) && dialog.close();
     else if (openPanelTab()) openPanelTab().click();
     else history.back();
+  } else if (!extraEntry && history.state?.extra && new URL(address).hash === location.hash) {
+    history.replaceState(history.state, "", address); // Forward reopens nothing, so it must not name a page
   }
   watch();
 });

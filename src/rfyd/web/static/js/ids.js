@@ -4,9 +4,8 @@
 import { $ } from "./dom.js";
 import { dialogPlace, drafts, scope } from "./drafts.js";
 
-const KINDS = new Map(
-  Object.entries({ entry: "entries", entries: "entries", who: "fighters", old: "fighters", on: "fighters", monster: "fighters", name: "pages", thread: "pages" }),
-);
+const KEYS = { entries: ["entry", "entries"], fighters: ["who", "old", "on", "monster", "each", "party", "help"], pages: ["name", "thread"] };
+const KINDS = new Map(Object.entries(KEYS).flatMap(([kind, keys]) => keys.map((key) => [key, kind])));
 
 export const idsAt = (node) => JSON.parse((node?.closest("[data-ids]") ?? $("#campaign"))?.dataset.ids ?? "{}");
 

@@ -13,7 +13,9 @@ const clearToasts = () => $$(".toast").forEach((each) => each.replaceChildren())
 export function announce(text, remarks = []) {
   clearToasts(); // an older one would now tell of the wrong move
   if (remarks.length) toast(remarks.join(" ")); // the journal does not show these
-  $("#announcer").replaceChildren(element("p", {}, cut(text)));
+  const said = element("p", {}, cut(text));
+  $("#announcer").replaceChildren(said);
+  setTimeout(() => said.remove(), 5000); // or it would outlast words that are withdrawn
 }
 
 /** Everything outside an open dialog is inert, so a dialog has a line of its own. */
