@@ -17,14 +17,14 @@ from rfyd.engine.conflict_rules import ConflictRules
 from rfyd.engine.state import HouseRules
 from rfyd.errors import NotAllowed
 from rfyd.odds import replies
-from rfyd.odds.combatants import Foe, Hero
-from rfyd.odds.conflicts import Setup
-from rfyd.odds.fights import fight_odds
+from rfyd.odds.conflicts.outlook import Setup
+from rfyd.odds.fights.combatants import Foe, Hero
+from rfyd.odds.fights.whole_fights import fight_odds
 from rfyd.report import lab
 from rfyd.report.comparison import Comparison
-from rfyd.rules.placement import Track, best_placement, fewest_deaths
+from rfyd.rules.conflicts.placement import Track, best_placement, fewest_deaths
 
-MOST_SECONDS, MOST_BYTES = 60, 2 << 30
+MAX_SECONDS, MAX_BYTES = 60, 2 << 30
 WIDEST = ConflictRules("d12", (13,) * 4, (6,) * 4, 20, 12, 6, 2, 1, "double")
 CROWD = tuple(Track(points, unhurt=True) for points in range(10, 40))
 DICE = ["1", "1d4", "1d1000", "d10000", "200d6", "1000d6", "1000d1000", "40d6kh20", "5d10!kh3", "1d2-1", "d100*d100"]
@@ -108,8 +108,8 @@ KINDS = {"death": death, "run": run, "lab": whole_lab, "board": board, "fight": 
 def measure(ask):
     """Seconds, megabytes, and whether an answer or a refusal came."""
     if not (child := os.fork()):
-        resource.setrlimit(resource.RLIMIT_CPU, (MOST_SECONDS, MOST_SECONDS))
-        resource.setrlimit(resource.RLIMIT_AS, (MOST_BYTES, MOST_BYTES))
+        resource.setrlimit(resource.RLIMIT_CPU, (MAX_SECONDS, MAX_SECONDS))
+        resource.setrlimit(resource.RLIMIT_AS, (MAX_BYTES, MAX_BYTES))
         with suppress(NotAllowed):
             ask()
         os._exit(0)

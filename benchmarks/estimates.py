@@ -8,11 +8,11 @@ import sys
 from random import Random
 
 from rfyd.engine.conflict_rules import DANGERS, DIFFICULTIES, RETREAT_RULES, ConflictRules
-from rfyd.odds.conflicts import Setup
-from rfyd.odds.runs import exact_run
-from rfyd.odds.simulated_runs import simulated_run
+from rfyd.odds.conflicts.outlook import Setup
+from rfyd.odds.conflicts.runs import exact_run
+from rfyd.odds.conflicts.simulated_runs import simulated_run
 from rfyd.odds.work_limit import TooMuchWork, WorkLimit
-from rfyd.rules.placement import Track
+from rfyd.rules.conflicts.placement import Track
 
 RUNS = 40
 

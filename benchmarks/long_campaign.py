@@ -4,7 +4,7 @@ import random
 from itertools import count
 
 from rfyd import Refusal
-from rfyd.campaign.library import Library
+from rfyd.campaign.library.folder import Library
 from rfyd.language.parser import parse
 from rfyd.rules.awaiting import awaiting
 

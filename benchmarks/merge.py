@@ -16,7 +16,7 @@ from statistics import median
 import long_campaign
 
 from rfyd import Campaign
-from rfyd.campaign.library import Library
+from rfyd.campaign.library.folder import Library
 
 ENTRIES, ROUNDS, MOST = 5_000, 3, 3
 SHARED = {"parted at the start": 0, "parted half way": 2_500, "parted near the end": 4_900}

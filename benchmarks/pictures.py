@@ -32,7 +32,7 @@ def noise_png():
 def make(count):
     """Album has the pictures. Three early copies of it lack them, and one of those has play of its own."""
     from rfyd import Campaign
-    from rfyd.campaign.library import Library
+    from rfyd.campaign.library.folder import Library
 
     album = Campaign.create("Album")
     album.play("Before the pictures.")

@@ -25,7 +25,7 @@ MOSTLY_SHORT = (*[SMALL] * 9, MIDDLE, LARGE)  # a short run is the noisiest, and
 FORMATS = ("markdown", "html", "lonelog", "json")
 RFYD = str(Path(sys.executable).with_name("rfyd"))
 MOVES = ["/test Ada dex hard use=Climber", "Rain again on the pier, and the ferry is late.", "/ask Is it locked?"] * 11
-MOST_MB = 150
+MAX_MB = 150
 
 times = defaultdict(list)
 
@@ -133,7 +133,7 @@ def report(peaks):
     for what in (f"Export as {kind}" for kind in FORMATS):
         growth(what, ms[what, SMALL], f"at {SMALL}", LARGE // SMALL)
     for stage, peak in peaks.items():
-        row(f"Server's peak memory after {stage}", [""] * 3, f"{peak:.0f} MB", peak, MOST_MB)
+        row(f"Server's peak memory after {stage}", [""] * 3, f"{peak:.0f} MB", peak, MAX_MB)
     roll, click = ms["roll",], ms["click",]
     row("`rfyd roll 1d20`", [""] * 3, f"{roll / click:.2f} × `import click` ({click:.0f} ms)", roll / click, 2)
     return all(held)

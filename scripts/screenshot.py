@@ -14,7 +14,7 @@ from environment import ROOT
 from PIL import Image
 from playwright.sync_api import Locator, Page, sync_playwright
 
-from rfyd.campaign.library import Library
+from rfyd.campaign.library.folder import Library
 from rfyd.export.example import NAME, play_example
 
 sys.path.append(str(ROOT / "tests"))

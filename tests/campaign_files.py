@@ -8,7 +8,7 @@ from contextlib import closing
 
 from program import rfyd
 
-from rfyd.campaign.library import Library
+from rfyd.campaign.library.folder import Library
 from rfyd.campaign.state_json import entry_json, state_json
 from rfyd.language.parser import parse
 from rfyd.play import play

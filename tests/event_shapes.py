@@ -4,7 +4,7 @@ from pathlib import Path
 
 from msgspec import inspect
 
-from rfyd.campaign import schema
+from rfyd.campaign.file import schema
 from rfyd.rules import EVENTS
 
 FOLDER = Path(__file__).with_name("fixtures") / "event-shapes"

@@ -5,7 +5,7 @@ import hashlib
 import event_shapes
 import pytest
 
-from rfyd.campaign import schema
+from rfyd.campaign.file import schema
 
 # Add a format here when it is released. From then on its pinned shapes cannot change.
 RELEASED = {1: "93674be7290fb82c38d23cfb23030eca6cd9e6919bc1b5a6d9f0dd5c34a1b7ce"}
@@ -17,7 +17,7 @@ def fields(lines):
 
 def test_the_events_are_those_pinned_to_the_format_number():
     assert event_shapes.present() == event_shapes.pinned(schema.FORMAT), (
-        "What is stored has changed. If this format is released, raise FORMAT in campaign/schema.py and add a step to "
+        "What is stored has changed. If this format is released, raise FORMAT in file/schema.py and add a step to "
         "its MIGRATIONS. Then run: python tests/event_shapes.py"
     )
 

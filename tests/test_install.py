@@ -35,3 +35,8 @@ def test_a_wheel_holds_every_file_and_plays_outside_the_checkout(tmp_path):
     replies = run(program, "play", "Tale", "--json", input="/quickstart\n/test dex\nRain on the pier.\n", **elsewhere)
     assert [json.loads(reply)["ok"] for reply in replies.splitlines()] == [True] * 3
     assert "Rain on the pier." in run(program, "export", "Tale", "--format", "html", **elsewhere)
+
+
+def test_no_package_has_more_than_twenty_modules():
+    sizes = {each.parent.name: len(list(each.parent.glob("*.py"))) for each in (ROOT / "src").rglob("__init__.py")}
+    assert {name: size for name, size in sizes.items() if size > 20} == {}

@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from rfyd.attaching import attach
-from rfyd.campaign.journal import NEWEST
+from rfyd.campaign.copies.merging import merge
 from rfyd.campaign.ledger import Ledger
-from rfyd.campaign.library import Library
-from rfyd.campaign.merging import merge
+from rfyd.campaign.library.folder import Library
+from rfyd.campaign.library.restoring import back_up, read_archive, restore
 from rfyd.campaign.state_json import entry_json, state_json
+from rfyd.campaign.story.journal import NEWEST
 from rfyd.dice import Dice, Roll, rolling, split_faces
 from rfyd.engine import Command
-from rfyd.export.restore import back_up, read_archive, restore
 from rfyd.play import play
 
 

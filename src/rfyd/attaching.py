@@ -3,15 +3,15 @@
 from pathlib import Path
 
 from rfyd.campaign.ledger import Ledger, Reply
-from rfyd.campaign.picture_checks import checked_picture
-from rfyd.campaign.pictures import MAX_BYTES
+from rfyd.campaign.story.pictures.picture_checks import checked_picture
+from rfyd.campaign.story.pictures.pictures import MAX_BYTES
 from rfyd.engine import Move
 from rfyd.engine.pictures import picture_markdown
 from rfyd.errors import StorageError
 from rfyd.files import expanded
 from rfyd.language.values import check_text
-from rfyd.rules.pages import MOST_CAPTION, Page
-from rfyd.rules.scenes import Story
+from rfyd.rules.notebook.pages import MAX_CAPTION, Page
+from rfyd.rules.story.scenes import Story
 
 
 def store_picture(ledger: Ledger, data: bytes, guest: str | None = None) -> str:
@@ -22,7 +22,7 @@ def store_picture(ledger: Ledger, data: bytes, guest: str | None = None) -> str:
 
 def attach(ledger: Ledger, file: Path, page: str = "", caption: str = "") -> Reply:
     """Add a picture to the journal, or to a page. A page that has a picture keeps it, and gets this in its notes."""
-    caption = check_text(caption.strip(), MOST_CAPTION, "A caption")
+    caption = check_text(caption.strip(), MAX_CAPTION, "A caption")
     try:
         with expanded(file).open("rb") as source:
             data = source.read(MAX_BYTES + 1)

@@ -1,37 +1,37 @@
 """The typed commands, one for each play command that writes. Give their fields by keyword, as in a play line."""
 
 # Written by scripts/generate. [[[cog from generated_parts import *; cog.out(typed_commands()) ]]]
-from rfyd.campaign.log_commands import Redo, Say, Undo
-from rfyd.rules.ability_tests import Test
-from rfyd.rules.careers import Epilogue
-from rfyd.rules.conflicts import Conflict, Null
-from rfyd.rules.corrections import Forget, Rename, Set
-from rfyd.rules.edits import Delete, Edit
-from rfyd.rules.fights import Attack, Defend, Monster
-from rfyd.rules.fleeing import Flee
-from rfyd.rules.heroes import Ally, Hero, Swap
+from rfyd.campaign.story.log_commands import Redo, Say, Undo
+from rfyd.rules.conflicts.narration import Finish, Narrate, Retreat, Settle, Turns
+from rfyd.rules.conflicts.pools import Conflict, Null
+from rfyd.rules.conflicts.variants import Variant
+from rfyd.rules.editing.corrections import Forget, Rename, Set
+from rfyd.rules.editing.edits import Delete, Edit
+from rfyd.rules.editing.overruling import Overrule
+from rfyd.rules.fights.combat import Attack, Defend, Monster
+from rfyd.rules.fights.fleeing import Flee
+from rfyd.rules.heroes.creation import Ally, Hero, Swap
+from rfyd.rules.heroes.levels import LevelUp
+from rfyd.rules.heroes.pack import Gain, Give, Iconic, Lose
+from rfyd.rules.heroes.paper_heroes import PaperHero
+from rfyd.rules.heroes.traits import Drop, Reword, Trait
+from rfyd.rules.heroes.usage import Buy, Discard, Restock, Supply, Use, Windfall
+from rfyd.rules.heroes.wounds import Die, Harm, Heal, Rest, Spare
 from rfyd.rules.house import Rule
-from rfyd.rules.inspiration import NextRoom, QuickStart, Random
-from rfyd.rules.levels import LevelUp
-from rfyd.rules.maps import Go, Path, Put
-from rfyd.rules.merges import Adopt
-from rfyd.rules.narration import Finish, Narrate, Retreat, Settle, Turns
-from rfyd.rules.oracle import Ask
-from rfyd.rules.overruling import Overrule
-from rfyd.rules.pack import Gain, Give, Iconic, Lose
-from rfyd.rules.pages import Faction, Npc, Page, Place
-from rfyd.rules.paper_heroes import PaperHero
-from rfyd.rules.prompts import Stuck
-from rfyd.rules.reminders import Remind, Star
-from rfyd.rules.rolls import Roll, Spark, Table
-from rfyd.rules.scenes import End, Reframe, Scene, Story
-from rfyd.rules.sequels import Sequel
-from rfyd.rules.threads import Close, Thread, Tick
-from rfyd.rules.traits import Drop, Reword, Trait
-from rfyd.rules.usage import Buy, Discard, Restock, Supply, Use, Windfall
-from rfyd.rules.variants import Variant
-from rfyd.rules.world import Assume, World
-from rfyd.rules.wounds import Die, Harm, Heal, Rest, Spare
+from rfyd.rules.ideas.random_moves import NextRoom, QuickStart, Random
+from rfyd.rules.merging.joins import Adopt
+from rfyd.rules.notebook.maps import Go, Path, Put
+from rfyd.rules.notebook.pages import Faction, Npc, Page, Place
+from rfyd.rules.notebook.reminders import Remind, Star
+from rfyd.rules.notebook.threads import Close, Thread, Tick
+from rfyd.rules.notebook.world import Assume, World
+from rfyd.rules.rolls.ability_tests import Test
+from rfyd.rules.rolls.free_rolls import Roll, Spark, Table
+from rfyd.rules.rolls.oracle import Ask
+from rfyd.rules.rolls.sparks import Stuck
+from rfyd.rules.story.careers import Epilogue
+from rfyd.rules.story.scenes import End, Reframe, Scene, Story
+from rfyd.rules.story.sequels import Sequel
 
 __all__ = [
     "Adopt",

@@ -56,7 +56,7 @@ class DieNeeded(NotUnderstood):
         return super().as_json() | {"needs": needs | ({"groups": self.groups} if self.groups else {})}
 
 
-class NeedsWord(NotAllowed):
+class NeedsAnswer(NotAllowed):
     """The move needs the player's confirmation or choice: play it again with `key=value`."""
 
     assumed = ""
@@ -74,7 +74,7 @@ class NeedsWord(NotAllowed):
         return super().as_json() | {"confirm": {"question": self.question, "key": self.key, "value": self.value}}
 
 
-class WouldReplace(NeedsWord):
+class WouldReplace(NeedsAnswer):
     """Something stored would be replaced. `what_goes` names it, in a sentence or more.
 
     Ask again with `existing=both` to keep both, or with `existing=replace`. `choices` gives other answers and labels,

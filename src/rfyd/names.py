@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from rfyd.errors import Ambiguous, NotUnderstood
 
 _NO_NAMES = ("", "a", "an", "the", "of")
-_MOST_PIECES = 8
+_MAX_PIECES = 8
 _MARKS = re.compile(r"""'s\b|(?<!\w)['-]|['-](?!\w)|[!"()*,./:;?\[\]_«»‘“”„–—…¡¿]""")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -98,7 +98,7 @@ def rejoined(pieces: Sequence[str], known: Iterable[str]) -> list[str]:
     names = {re.sub(" ?, ?", ",", fold(name)): name for name in known if "," in name}
     found, at = [], 0
     while at < len(pieces):
-        sizes = range(min(len(pieces) - at, _MOST_PIECES), 1, -1)
+        sizes = range(min(len(pieces) - at, _MAX_PIECES), 1, -1)
         size = next((size for size in sizes if fold(",".join(pieces[at : at + size])) in names), 1)
         found.append(names[fold(",".join(pieces[at : at + size]))] if size > 1 else pieces[at])
         at += size

@@ -5,8 +5,8 @@ from typing import Any
 
 from PIL import Image, ImageOps, ImageSequence, JpegImagePlugin
 
-from rfyd.campaign.picture_checks import MOST_PIXELS, gif_blocks, unreadable
-from rfyd.campaign.pictures import MAX_BYTES, Picture
+from rfyd.campaign.story.pictures.picture_checks import MAX_PIXELS, gif_blocks, unreadable
+from rfyd.campaign.story.pictures.pictures import MAX_BYTES, Picture
 from rfyd.errors import NotAllowed
 
 SCALED_SIDE = 2400  # pixels, as in the web app
@@ -43,8 +43,8 @@ def _saved_afresh(image: Image.Image, kind: str, *, lossless: bool) -> bytes:
     if isinstance(image, JpegImagePlugin.JpegImageFile):  # any further frames are a camera's previews
         frames = [_bare(image)]
         options = {"qtables": image.quantization, "subsampling": JpegImagePlugin.get_sampling(image)}
-    elif image.width * image.height * getattr(image, "n_frames", 1) > MOST_PIXELS:
-        raise NotAllowed(f"That animation has over {MOST_PIXELS // 10**6} million pixels in all. Shorten it first.")
+    elif image.width * image.height * getattr(image, "n_frames", 1) > MAX_PIXELS:
+        raise NotAllowed(f"That animation has over {MAX_PIXELS // 10**6} million pixels in all. Shorten it first.")
     else:
         frames = [_bare(frame) for frame in ImageSequence.Iterator(image)]
     if kind == "WEBP":

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import cast
 
-from rfyd.campaign.applying import Writing
 from rfyd.campaign.ledger import Ledger, Reply
-from rfyd.campaign.log_commands import Redo, Say, Undo
+from rfyd.campaign.story.applying import Writing
+from rfyd.campaign.story.log_commands import Redo, Say, Undo
 from rfyd.dice import split_faces
 from rfyd.engine import MAX_NAME, Command, Move
-from rfyd.errors import NeedsWord, NotAllowed
+from rfyd.errors import NeedsAnswer, NotAllowed
 from rfyd.language.parser import names_for, parse
 from rfyd.language.queries.base import Query
 from rfyd.language.values import check_name, check_text, checked, with_option
@@ -44,7 +44,7 @@ def play(
     if isinstance(command, Move | Undo | Redo | Say):
         try:
             return ledger.apply(command, faces, author, request, guest=guest)
-        except NeedsWord as question:
+        except NeedsAnswer as question:
             if asks or not question.assumed:
                 raise
             answered = cast(Writing, with_option(command, question.key, question.assumed))

@@ -10,7 +10,7 @@ from sample_pictures import plain, saved, vast_png
 
 from rfyd import Campaign, Refusal
 from rfyd.attaching import store_picture
-from rfyd.campaign.picture_checks import checked_picture
+from rfyd.campaign.story.pictures.picture_checks import checked_picture
 
 
 def stored(campaign):

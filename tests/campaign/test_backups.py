@@ -7,10 +7,10 @@ from campaign_files import campaign, everything, opened, sql, story
 from program import rfyd_json
 
 from rfyd import StorageError
-from rfyd.campaign import backups, schema
-from rfyd.campaign.library import Library
-from rfyd.campaign.log import Log
-from rfyd.campaign.records import checksum
+from rfyd.campaign.file import backups, schema
+from rfyd.campaign.library.folder import Library
+from rfyd.campaign.story.log import Log
+from rfyd.campaign.story.records import checksum
 from rfyd.play import play
 
 

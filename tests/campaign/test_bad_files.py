@@ -10,8 +10,8 @@ from campaign_files import campaign, contents, everything, fill, opened, sql, st
 from program import rfyd, rfyd_json
 
 from rfyd import Campaign, StorageError
-from rfyd.campaign import derived
-from rfyd.campaign.library import Library
+from rfyd.campaign.library.folder import Library
+from rfyd.campaign.story import derived
 from rfyd.play import play
 
 PAGE = 4096

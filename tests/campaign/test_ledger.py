@@ -10,10 +10,11 @@ from campaign_files import campaign, contents, everything, fill, played, sql, st
 from msgspec import structs, to_builtins
 
 from rfyd import NotAllowed, Refusal, StorageError
-from rfyd.campaign import connections, log
-from rfyd.campaign.library import Library
-from rfyd.errors import NeedsWord
+from rfyd.campaign.library.folder import Library
+from rfyd.campaign.story import log
+from rfyd.errors import NeedsAnswer
 from rfyd.play import play
+from rfyd.sqlite import connections
 
 ROLLS = ["/hero Ada", "/random scene", "/test dex hard", "/ask Is it locked?", "/roll 20d20", "/spark", "/end Gone."]
 
@@ -143,7 +144,7 @@ def test_an_id_sent_by_many_threads_at_once_is_played_once():
 def test_undoing_another_authors_move_asks_first():
     ledger = campaign()
     play(ledger, "Mine.", author="Noor")
-    with pytest.raises(NeedsWord, match="Noor's"):
+    with pytest.raises(NeedsAnswer, match="Noor's"):
         play(ledger, "/undo", author="Sam")
     assert play(ledger, "/undo sure=yes", author="Sam")["undone"] == 1
     play(ledger, "Mine again.", author="Noor")
@@ -166,7 +167,7 @@ def test_the_loser_of_a_race_is_told_whose_move_came_first():
 def test_two_authors_never_overwrite_each_others_edit_silently():
     ledger = campaign("Rain.")
     play(ledger, "/edit 1 Sleet.", author="Noor")
-    with pytest.raises(NeedsWord, match="Sleet"):
+    with pytest.raises(NeedsAnswer, match="Sleet"):
         play(ledger, "/edit 1 Snow.", author="Sam")
     assert story(ledger) == ["Sleet."]
 

@@ -8,9 +8,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from rfyd import Campaign, NotAllowed, Refusal, StorageError
-from rfyd.campaign import repair, store
-from rfyd.campaign.library import Library, NoCampaign
-from rfyd.export.restore import restore
+from rfyd.campaign.file import repair, store
+from rfyd.campaign.library.folder import Library, NoCampaign
+from rfyd.campaign.library.restoring import restore
 from rfyd.play import play
 
 ODD = [

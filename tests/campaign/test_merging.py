@@ -242,7 +242,7 @@ def test_a_merge_that_fails_half_way_changes_nothing(ours, theirs, monkeypatch):
     play(ours, "Here.")
     play(theirs, "There.")
     before = ours.path.read_bytes()
-    monkeypatch.setattr("rfyd.campaign.merging.join.JoinEnded", None)
+    monkeypatch.setattr("rfyd.campaign.copies.merging.join.JoinEnded", None)
     with pytest.raises(TypeError):
         ours.merge(theirs.path)
     assert ours.path.read_bytes() == before

@@ -8,8 +8,8 @@ from campaign_files import campaign, crashed, fill, story
 from program import rfyd
 
 from rfyd import StorageError
-from rfyd.campaign import connections
-from rfyd.campaign.library import Library
+from rfyd.campaign.library.folder import Library
+from rfyd.sqlite import connections
 
 real_connect = sqlite3.connect
 

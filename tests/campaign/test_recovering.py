@@ -10,10 +10,10 @@ from program import ROOT, rfyd, rfyd_json
 
 from rfyd import Campaign, StorageError
 from rfyd.bestiary import Bestiary, BestiaryEntry
-from rfyd.campaign import connections
-from rfyd.campaign.library import Library, file_name
-from rfyd.campaign.stray_copies import strays
+from rfyd.campaign.library.folder import Library, file_name
+from rfyd.campaign.library.stray_copies import strays
 from rfyd.play import play
+from rfyd.sqlite import connections
 from rfyd.tables.shelf import Shelf
 
 
@@ -79,7 +79,7 @@ def test_a_conflicted_copy_and_a_rescue_are_offered_for_merging_until_their_play
         Campaign(ledger).merge(each.path)
     assert story(ledger) == ["Shared.", "Here.", "There.", "Rescued."]
     assert "rfyd merge" not in rfyd("list").stdout
-    conflicted.part_ways()
+    conflicted.take_new_id()
     assert strays(Library()) == []
 
 

@@ -3,7 +3,7 @@ from another_copy import join_another_copy
 from program import ROOT
 
 from rfyd import Campaign
-from rfyd.campaign.library import Library
+from rfyd.campaign.library.folder import Library
 from rfyd.export.example import open_example
 
 EVERY_EVENT = (ROOT / "tests" / "fixtures" / "every_event.txt").read_text(encoding="utf-8").splitlines()

@@ -15,13 +15,13 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from rfyd import Campaign, Refusal, scratch
-from rfyd.campaign.library import Library
-from rfyd.campaign.pictures import picture_of
+from rfyd.campaign.copies.lifted_json import LiftedJson
+from rfyd.campaign.library.folder import Library
+from rfyd.campaign.library.library_backup import back_up_library, restore_library
+from rfyd.campaign.library.restoring import MAX_BYTES, salvage
+from rfyd.campaign.story.pictures.pictures import picture_of
 from rfyd.commands import Story
 from rfyd.export import formats
-from rfyd.export.library_backup import back_up_library, restore_library
-from rfyd.export.lifted_json import LiftedJson
-from rfyd.export.restore import MAX_BYTES, salvage
 
 COUNT, SIZE = 24, 1_000_000
 START = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from rfyd.export.escaping import contained, literal
-from rfyd.export.render_markdown import parser, render
+from rfyd.wording.prose import parser, render
 
 READER = MarkdownIt("js-default", {"html": True})  # lets raw HTML through, as GitHub and Obsidian do
 BITS = [

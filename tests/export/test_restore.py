@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from rfyd import Campaign, Refusal
-from rfyd.campaign.library import Library
-from rfyd.export import json_export
+from rfyd.campaign.copies import json_archive
+from rfyd.campaign.library.folder import Library
+from rfyd.campaign.library.restoring import restore
 from rfyd.export.formats import export
-from rfyd.export.restore import restore
 
 FIXTURES = Path(__file__).parent / "fixtures"
 LINES = [
@@ -52,7 +52,7 @@ def attempt(ledger, line, author="", id=None):
 def signed(document):
     """The document with a true checksum, as another program might write it."""
     encode = msgspec.json.encode
-    checksum = json_export.Checksum(
+    checksum = json_archive.Checksum(
         {key: encode(value) for key, value in document.items()}, map(encode, document["log"])
     )
     return json.dumps(document | {"checksum": str(checksum)}).encode()

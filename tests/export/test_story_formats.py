@@ -10,7 +10,7 @@ from ruamel.yaml import YAML
 from rfyd import Refusal, commands
 from rfyd.export.formats import export
 from rfyd.rules import EVENTS
-from rfyd.rules.pages import NpcNoted
+from rfyd.rules.notebook.pages import NpcNoted
 from rfyd.wording.entries import cards
 
 READER = MarkdownIt("js-default", {"html": True})

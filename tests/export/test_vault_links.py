@@ -17,9 +17,9 @@ from rfyd import Refusal, attaching, commands
 from rfyd.engine.pictures import picture_markdown
 from rfyd.export import formats
 from rfyd.export.escaping import contained
-from rfyd.export.render_markdown import UNLINKED, render
 from rfyd.export.vault_prose import VaultProse
 from rfyd.wording.mentions import NOW, Claim, Names, Target
+from rfyd.wording.prose import UNLINKED, render
 
 HASH = "ab" * 32
 NAMES = ["Far Tower", "Box [old]", "Readme.md", "Map.png", "50%% off", "a`b", "Cash $$ in", r"up\down", "x|y", "1"]

@@ -9,8 +9,8 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from rfyd.campaign import schema
-from rfyd.campaign.library import Library
+from rfyd.campaign.file import schema
+from rfyd.campaign.library.folder import Library
 from rfyd.play import play
 
 

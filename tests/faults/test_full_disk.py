@@ -8,7 +8,7 @@ import pytest
 from campaign_files import campaign, contents, played, story
 from program import RFYD, rfyd_json
 
-from rfyd.campaign.library import Library
+from rfyd.campaign.library.folder import Library
 
 resource = pytest.importorskip("resource")
 

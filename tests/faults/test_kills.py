@@ -8,8 +8,8 @@ import pytest
 from campaign_files import campaign, sql, story
 from program import ROOT
 
-from rfyd.campaign import schema
-from rfyd.campaign.library import Library
+from rfyd.campaign.file import schema
+from rfyd.campaign.library.folder import Library
 from rfyd.play import play
 
 

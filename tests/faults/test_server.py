@@ -11,7 +11,7 @@ import pytest
 from campaign_files import campaign, opened, played, sql, story
 from server import serve
 
-from rfyd.campaign.library import Library
+from rfyd.campaign.library.folder import Library
 from rfyd.play import play
 
 COMMANDS = "/api/campaigns/Tale/commands"

@@ -7,8 +7,8 @@ from campaign_files import campaign, everything, opened, played, story
 from program import RFYD
 
 from rfyd import NotAllowed, StorageError
-from rfyd.campaign.library import Library
-from rfyd.campaign.log_commands import Say
+from rfyd.campaign.library.folder import Library
+from rfyd.campaign.story.log_commands import Say
 from rfyd.play import play
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from rfyd.campaign.library import Library
+from rfyd.campaign.library.folder import Library
 from rfyd.play import play
 
 CROWD = """\

@@ -1,7 +1,7 @@
 import pytest
 
 from rfyd.bestiary import BestiaryEntry
-from rfyd.campaign.library import Library
+from rfyd.campaign.library.folder import Library
 from rfyd.engine.registry import COMMANDS
 from rfyd.errors import Refusal
 from rfyd.language.queries.base import Query

@@ -11,11 +11,11 @@ import pytest
 from rfyd import NotAllowed
 from rfyd.engine.conflict_rules import DRAFT, ConflictRules
 from rfyd.engine.state import HouseRules
-from rfyd.odds.combatants import Foe, Hero
-from rfyd.odds.conflicts import Setup
-from rfyd.odds.death import death_chance
-from rfyd.odds.fights import fight_odds
-from rfyd.rules.placement import Track, best_placement, fewest_deaths
+from rfyd.odds.conflicts.death import death_chance
+from rfyd.odds.conflicts.outlook import Setup
+from rfyd.odds.fights.combatants import Foe, Hero
+from rfyd.odds.fights.whole_fights import fight_odds
+from rfyd.rules.conflicts.placement import Track, best_placement, fewest_deaths
 
 WIDEST = ConflictRules("d12", (13,) * 4, (6,) * 4, 20, 12, 6, 2, 1, "double")
 CROWD = tuple(Track(points, unhurt=True) for points in range(10, 40))

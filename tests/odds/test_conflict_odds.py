@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from rfyd import NotAllowed
 from rfyd.odds import conflict_cost, death_chance
-from rfyd.rules.placement import Track, place
+from rfyd.rules.conflicts.placement import Track, place
 
 dangers, nulls = st.integers(3, 6), st.integers(0, 3)
 tracks = st.builds(Track, st.integers(1, 9), st.booleans())

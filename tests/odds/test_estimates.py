@@ -10,19 +10,19 @@ from program import rfyd_json
 
 from rfyd.engine.conflict_rules import DRAFT, ConflictRules
 from rfyd.engine.state import HouseRules
-from rfyd.odds import giving_way
-from rfyd.odds.combatants import Foe, Hero, amounts_of, exchange
-from rfyd.odds.conflicts import Setup
-from rfyd.odds.death import simulated_death
+from rfyd.odds import priority
+from rfyd.odds.conflicts.death import simulated_death
+from rfyd.odds.conflicts.outlook import Setup
+from rfyd.odds.conflicts.pool import checked_pool
+from rfyd.odds.conflicts.runs import exact_run, run_of
+from rfyd.odds.conflicts.simulated_runs import simulated_run
 from rfyd.odds.estimates import Estimate, average_of, share_of
-from rfyd.odds.fights import fight_odds
+from rfyd.odds.fights.combatants import Foe, Hero, amounts_of, exchange
+from rfyd.odds.fights.simulated_fights import simulated_fight
+from rfyd.odds.fights.whole_fights import fight_odds
 from rfyd.odds.percentages import decimal, percent
-from rfyd.odds.pool import checked_pool
-from rfyd.odds.runs import exact_run, run_of
-from rfyd.odds.simulated_fights import simulated_fight
-from rfyd.odds.simulated_runs import simulated_run
 from rfyd.odds.work_limit import WorkLimit
-from rfyd.rules.placement import Track
+from rfyd.rules.conflicts.placement import Track
 
 
 def covers(estimate, exact):
@@ -85,10 +85,10 @@ def test_an_estimate_never_reads_as_exact_even_where_every_trial_agreed():
 
 def test_a_run_waits_while_a_quick_question_is_answered_and_then_goes_on():
     pool, waits = checked_pool(3, 5, 0, 6, 12), Event()
-    run, wait_for = run_of([Track(5), Track(7)], pool, 8), giving_way._changed.wait_for
-    noting = patch.object(giving_way._changed, "wait_for", lambda test: waits.set() or wait_for(test))
+    run, wait_for = run_of([Track(5), Track(7)], pool, 8), priority._changed.wait_for
+    noting = patch.object(priority._changed, "wait_for", lambda test: waits.set() or wait_for(test))
     with noting, ThreadPoolExecutor() as threads:
-        with giving_way.going_first():
+        with priority.going_first():
             slow = threads.submit(exact_run, run, "goals", DRAFT, WorkLimit())
             assert waits.wait(30) and not slow.done()
         assert 0 < slow.result(30) < 8

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rfyd.odds.distribution import chances
-from rfyd.odds.percentages import MOST_BARS, bands, decimal, histogram, percent
+from rfyd.odds.percentages import MAX_BARS, bands, decimal, histogram, percent
 
 
 @pytest.mark.parametrize(
@@ -39,4 +39,4 @@ def test_only_zero_reads_as_zero():
 def test_a_histogram_is_short_and_leaves_nothing_out(ways):
     distribution = chances(dict(sorted(ways.items())))
     assert sum(bands(distribution).values()) == 1
-    assert len(histogram(distribution).splitlines()) <= MOST_BARS + 2
+    assert len(histogram(distribution).splitlines()) <= MAX_BARS + 2

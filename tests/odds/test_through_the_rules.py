@@ -19,7 +19,7 @@ from rfyd.odds import forecast
 from rfyd.odds.level_ups import rise_chance
 from rfyd.odds.oracle import interrupt_odds
 from rfyd.odds.usage import usage_odds
-from rfyd.rules.fights import Attack
+from rfyd.rules.fights.combat import Attack
 from rfyd.tables.shelf import Shelf
 
 ADA = "/hero Ada tags=Climber armor=light dice=5,5,4,2,2,3,1,1,1,3,3,3,3,3,3,3,3,3,4"  # STR 14, DEX 7, CON 3

@@ -11,10 +11,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from rfyd.engine.conflict_rules import DRAFT, RETREAT_RULES, ConflictRules
-from rfyd.odds import survival_by_hands, survival_by_states
-from rfyd.odds.conflicts import Setup, conflict_odds
+from rfyd.odds.conflicts import survival_by_hands, survival_by_states
+from rfyd.odds.conflicts.outlook import Setup, conflict_odds
 from rfyd.odds.work_limit import WorkLimit
-from rfyd.rules.placement import Track
+from rfyd.rules.conflicts.placement import Track
 
 
 def setups(most_rolled, most_points):

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from campaign_files import campaign, fill, sql
 
-from rfyd.campaign import recovery
+from rfyd.campaign.file import rescue
 from rfyd.pocket import bridge
 from rfyd.pocket.app import create_pocket_app
 
@@ -17,7 +17,7 @@ DAMAGED = "is not as it was written"
 def unopened(home):
     """The file of a campaign of 101 entries, which this process has never read."""
     tale = fill(campaign('/world genre="Sea shanty"'), [f"Verse {number}." for number in range(100)])
-    recovery.moved(tale.path, None)
+    rescue.moved(tale.path, None)
     return shutil.move(tale.path, tale.path.with_stem("Unopened"))
 
 

@@ -11,7 +11,7 @@ from pocket_screens import PATIENCE_MS
 from workbooks import workbook
 
 from rfyd import Campaign
-from rfyd.campaign import schema
+from rfyd.campaign.file import schema
 
 ADA = "/hero Ada tags=Climber dice=5,5,5,4,4,5,3,3,3,3,3,4,2,3,3,4,4,4,3"
 # A format that no build has yet. Its migration leaves a mark in the campaign's file.
@@ -199,7 +199,7 @@ def exchange_play_with_the_desk(screen, desk, tmp_path):
 
 
 def update_across_a_format_change(screen, host, build, tmp_path):
-    build.replace_module("rfyd/campaign/schema.py", Path(schema.__file__).read_text() + NEXT_FORMAT)
+    build.replace_module("rfyd/campaign/file/schema.py", Path(schema.__file__).read_text() + NEXT_FORMAT)
     build.formats["campaign"] += 1
     host.folder = build.write(tmp_path / "next")
     screen.context.set_offline(False)

@@ -2,8 +2,8 @@ import pytest
 
 import rfyd
 from rfyd.engine import MAX_NAME
-from rfyd.rules.ideas import split_armor, split_monster
-from rfyd.rules.inspiration import QuickStart, Random
+from rfyd.rules.ideas.idea_tables import split_armor, split_monster
+from rfyd.rules.ideas.random_moves import QuickStart, Random
 from rfyd.tables.shelf import Shelf
 
 WORLDS = [

@@ -2,7 +2,7 @@ from itertools import product
 
 import pytest
 
-from rfyd.rules.oracle import answer_of
+from rfyd.rules.rolls.oracle import answer_of
 from rfyd.tables.shelf import Shelf
 
 ANSWERS = {

@@ -4,8 +4,8 @@ from hashlib import sha256
 
 import pytest
 
-from rfyd.campaign.library import Library
-from rfyd.errors import NeedsWord
+from rfyd.campaign.library.folder import Library
+from rfyd.errors import NeedsAnswer
 from rfyd.play import play
 
 NOORS, SAMS = "Noor begins. " + "n" * 640 + " Noor ends.", "Sam begins. " + "s" * 640 + " Sam ends."
@@ -23,7 +23,7 @@ def page(name):
 
 def asked(line, author=""):
     """The question that a face would put to its player."""
-    with pytest.raises(NeedsWord) as question:
+    with pytest.raises(NeedsAnswer) as question:
         play(Library().find("Test"), line, author=author, asks=True)
     return question.value
 

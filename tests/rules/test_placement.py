@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rfyd.rules.placement import Track, best_placement, fewest_deaths, place
+from rfyd.rules.conflicts.placement import Track, best_placement, fewest_deaths, place
 
 
 def hit(track, face):

@@ -7,7 +7,10 @@ from program import ROOT
 from rfyd.engine.conflict_rules import DRAFT
 from rfyd.engine.state import HouseRules
 from rfyd.engine.terms import term
-from rfyd.rules import ability_tests, fights, heroes, house, interrupts, traits
+from rfyd.rules import house
+from rfyd.rules.fights import combat
+from rfyd.rules.heroes import creation, traits
+from rfyd.rules.rolls import ability_tests, interrupts
 
 REFERENCE = files("rfyd.rules").joinpath("reference.md").read_text(encoding="utf-8")
 BLOCKQUOTES = [block for block in REFERENCE.split("\n\n") if block.startswith(">")]
@@ -39,8 +42,8 @@ def test_the_tables_in_the_reference_hold_the_numbers_that_are_played():
     armor = {name: points for name, points in traits.ARMOR_POINTS.items() if points}
     tables = (ability_tests.DCS, DRAFT.difficulty_dice, DRAFT.danger_numbers, armor)
     rows = [(term(name), number) for table in tables for name, number in table.items()]
-    rows += [(face, name, die) for face, (die, name) in enumerate(heroes.PURCHASE_POWER.items(), 1)]
-    rows += [(term(name), level.hp, " or ".join(level.damage)) for name, level in fights.LEVELS.items()]
+    rows += [(face, name, die) for face, (die, name) in enumerate(creation.PURCHASE_POWER.items(), 1)]
+    rows += [(term(name), level.hp, " or ".join(level.damage)) for name, level in combat.LEVELS.items()]
     for name, faces in interrupts.INTERRUPTS.items():
         rows.append((f"{faces[0]}–{faces[-1]}" if faces[1:] else faces[0], term(name)))
     for row in rows:

@@ -3,8 +3,8 @@
 import pytest
 from program import rfyd
 
-from rfyd.campaign.library import Library
-from rfyd.campaign.undone_by_others import losses
+from rfyd.campaign.library.folder import Library
+from rfyd.campaign.story.undone_by_others import losses
 
 stories = pytest.mark.parametrize("format", ["markdown", "html", "lonelog"])
 

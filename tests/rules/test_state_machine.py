@@ -20,8 +20,8 @@ from hypothesis.stateful import (
 from program import ROOT
 
 import rfyd
-from rfyd.campaign.log import apply_events
 from rfyd.campaign.state_json import entry_json
+from rfyd.campaign.story.log import apply_events
 from rfyd.engine import Move
 from rfyd.engine.registry import COMMANDS
 from rfyd.engine.state import State
@@ -245,7 +245,7 @@ class Play(RuleBasedStateMachine):
 
 
 def test_any_play_keeps_the_rules_promises(monkeypatch):
-    monkeypatch.setattr("rfyd.campaign.log.CHECKPOINT_EVERY", 5)  # so that undo keeps crossing them
+    monkeypatch.setattr("rfyd.campaign.story.log.CHECKPOINT_EVERY", 5)  # so that undo keeps crossing them
     run_state_machine_as_test(
         Play, settings=settings(max_examples=20, stateful_step_count=25, suppress_health_check=list(HealthCheck))
     )

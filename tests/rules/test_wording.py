@@ -8,7 +8,7 @@ import rfyd
 from rfyd.engine import Card, Move
 from rfyd.engine.registry import COMMANDS
 from rfyd.rules import EVENTS
-from rfyd.rules.pages import NpcNoted
+from rfyd.rules.notebook.pages import NpcNoted
 
 SCRIPT = (ROOT / "tests" / "fixtures" / "every_event.txt").read_text(encoding="utf-8").splitlines()
 

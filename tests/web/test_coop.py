@@ -9,7 +9,7 @@ from screens import FRIENDLY_NAME, PHONE
 from server import serve
 
 from rfyd import Campaign
-from rfyd.campaign.library import Library
+from rfyd.campaign.library.folder import Library
 from rfyd.web.app import create_app
 from rfyd.web.server_state import ServerState
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rfyd import Campaign
-from rfyd.campaign.library import Library
+from rfyd.campaign.library.folder import Library
 
 
 def tray(screen):

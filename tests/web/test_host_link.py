@@ -14,9 +14,9 @@ from playwright.sync_api import expect
 from program import rfyd, rfyd_json
 from server import serve, serve_in_thread
 
-from rfyd.campaign.library import Library
+from rfyd.campaign.library.folder import Library
+from rfyd.web.access.run_key import RunKey
 from rfyd.web.app import create_app
-from rfyd.web.run_key import RunKey
 from rfyd.web.server_state import ServerState
 
 STATE = "/api/campaigns/Tale"

@@ -12,8 +12,8 @@ from playwright.sync_api import expect
 
 from rfyd import Campaign
 from rfyd.campaign.ledger import Ledger
-from rfyd.campaign.library import Library, NoCampaign
-from rfyd.campaign.log import apply_events
+from rfyd.campaign.library.folder import Library, NoCampaign
+from rfyd.campaign.story.log import apply_events
 from rfyd.web.campaign_ids import CampaignIds
 
 

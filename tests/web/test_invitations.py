@@ -11,7 +11,7 @@ from program import rfyd
 from server import serve_in_thread
 
 from rfyd import Campaign
-from rfyd.campaign.library import Library
+from rfyd.campaign.library.folder import Library
 
 LAN = ("--lan", "--listen", "127.0.0.1")
 STATE = "/api/campaigns/Tale"

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 from server import serve_in_thread
 
-from rfyd.campaign.library import Library
+from rfyd.campaign.library.folder import Library
 
 ID = {"Request-Id": "a-request-id-of-some-length"}
 

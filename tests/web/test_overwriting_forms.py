@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from rfyd.campaign.library import Library
+from rfyd.campaign.library.folder import Library
 from rfyd.play import play
 
 

@@ -2,7 +2,7 @@
 
 from starlette.testclient import TestClient
 
-from rfyd.campaign.library import Library
+from rfyd.campaign.library.folder import Library
 from rfyd.web.app import create_app
 from rfyd.web.routes import play
 from rfyd.web.server_state import ServerState

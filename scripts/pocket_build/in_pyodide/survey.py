@@ -15,7 +15,7 @@ from rfyd.pocket import app  # noqa: E402
 from rfyd.web.app import static_files  # noqa: E402
 from rfyd.web.page_files import PAGE_FILES  # noqa: E402
 
-OTHER_FACES = ("rfyd.cli", "rfyd.terminal", "rfyd.web.running", "rfyd.web.server", "rfyd.__main__")
+OTHER_FACES = ("rfyd.cli", "rfyd.terminal", "rfyd.web.access.running", "rfyd.web.server", "rfyd.__main__")
 NEEDS_PILLOW = ("rfyd.picture_metadata",)  # a browser strips a picture before it sends it
 
 

@@ -13,7 +13,7 @@ from msgspec.structs import astuple, replace
 from rfyd.bestiary.entry import BestiaryEntry, checked
 from rfyd.errors import NotAllowed, StorageError, WouldReplace
 from rfyd.names import fold, matches, nearest, plural, shorten, some_of, unknown
-from rfyd.sqlite_files import FileFormat, lookup_key, reading, writing
+from rfyd.sqlite.shelves import FileFormat, lookup_key, reading, writing
 from rfyd.tables.model import unused
 
 Existing: TypeAlias = Literal["both", "replace", "skip"]

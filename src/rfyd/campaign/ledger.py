@@ -7,13 +7,13 @@ from pathlib import Path
 from secrets import randbits
 
 from rfyd.bestiary import Bestiary
-from rfyd.campaign import recovery, store
-from rfyd.campaign.applying import Reply, Writing, apply_command
-from rfyd.campaign.backups import Backups
-from rfyd.campaign.errors import Damaged, Unreadable
-from rfyd.campaign.records import new_id, now
-from rfyd.campaign.uploads import Uploads, used_by
-from rfyd.campaign.view import View
+from rfyd.campaign.file import rescue, store
+from rfyd.campaign.file.backups import Backups
+from rfyd.campaign.file.errors import Damaged, Unreadable
+from rfyd.campaign.file.uploads import Uploads, used_by
+from rfyd.campaign.story.applying import Reply, Writing, apply_command
+from rfyd.campaign.story.records import new_id, now
+from rfyd.campaign.story.view import View
 from rfyd.engine.state import State
 from rfyd.errors import Refusal
 from rfyd.names import printable
@@ -25,9 +25,9 @@ __all__ = ["Ledger", "Reply", "View"]
 class Ledger:
     """Holds nothing open and caches no state, so any number of threads and processes can share a campaign."""
 
-    def __init__(self, name: str, path: Path, home: Path, *, glancing: bool = False) -> None:
+    def __init__(self, name: str, path: Path, home: Path, *, quick_check: bool = False) -> None:
         self.name, self.path = name, path
-        self.store = store.Store(path, before_migration=lambda: self.backups.make("migration"), glancing=glancing)
+        self.store = store.Store(path, before_migration=lambda: self.backups.make("migration"), quick_check=quick_check)
         self.backups: Backups = Backups(self.store, home)
         self.uploads = Uploads(self.backups.folder)
         self._is_new_day = False
@@ -37,15 +37,15 @@ class Ledger:
         id = new_id()
         if not self.path.exists():
             self.rescue_if_gone()
-            recovery.moved(self.path, None)
+            rescue.moved(self.path, None)
             self.backups.set_aside()
         meta = {"seed": str(randbits(48) if seed is None else seed), "created": now(), "id": id, "origin": id}
         store.create(self.path, lambda log: log.set_meta(meta))
 
     def rescue_if_gone(self) -> None:
         """If the file was removed after this process wrote to it, rebuild the campaign among its backups."""
-        if (acknowledged := recovery.snapshot_of(self.path)) and not self.path.exists():
-            recovery.rescue(acknowledged, self.backups)
+        if (acknowledged := rescue.snapshot_of(self.path)) and not self.path.exists():
+            rescue.rescue(acknowledged, self.backups)
 
     @cached_property
     def id(self) -> str:
@@ -57,9 +57,9 @@ class Ledger:
         with self.view() as view:
             return view.log.meta()
 
-    def part_ways(self) -> "Ledger":
+    def take_new_id(self) -> "Ledger":
         """Make this copy a campaign in its own right, with a new id. It can still be merged with the others."""
-        recovery.moved(self.path, None)
+        rescue.moved(self.path, None)
         with self.writing() as view:
             view.log.set_meta({"id": new_id()})
         vars(self).pop("id", None)
@@ -72,23 +72,25 @@ class Ledger:
     @contextmanager
     def view(self, *, writing: bool = False) -> Iterator[View]:
         """One transaction. If the file has lost play that this process acknowledged, that play is rescued first."""
-        acknowledged = recovery.snapshot_of(self.path)
+        acknowledged = rescue.snapshot_of(self.path)
         try:
             with self.store.writing() if writing else self.store.reading() as connection:
                 view = View(connection, writing=writing)
                 with closing(view.log):
                     if acknowledged and not acknowledged.is_start_of(view.log):
-                        recovery.report_loss(self.path, acknowledged, view.log, self.backups)
+                        rescue.report_loss(self.path, acknowledged, view.log, self.backups)
                     yield view
         except Unreadable as error:
             if acknowledged:
                 with suppress(Refusal):
-                    recovery.rescue(acknowledged, self.backups)
+                    rescue.rescue(acknowledged, self.backups)
             raise self.with_advice(error) from error
 
     def with_advice(self, error: Unreadable) -> Unreadable:
         """The same refusal, with the commands that salvage the file or restore a backup."""
-        salvage = f' To copy all that is sound: rfyd restore --salvage "{self.path}"' * isinstance(error, Damaged)
+        salvage = (
+            f' To copy all that is sound: rfyd restore --salvage "{self.path}"' if isinstance(error, Damaged) else ""
+        )
         advised = type(error)(printable(f"{error}{salvage}{self.backups.advice()}"))
         advised.cause = printable(error.cause)
         return advised
@@ -102,8 +104,8 @@ class Ledger:
                 yield view
                 if view.log.connection.total_changes == before:
                     return
-                snapshot = recovery.take_snapshot(self.path, view.log, self.backups)
-            recovery.remember(self.path, snapshot)
+                snapshot = rescue.take_snapshot(self.path, view.log, self.backups)
+            rescue.remember(self.path, snapshot)
             self._is_new_day = self.backups.daily()
 
     def apply(
@@ -147,8 +149,8 @@ class Ledger:
     @property
     def notice(self) -> str:
         """News of a replaced file that the player has not had yet."""
-        return recovery.notice(self.path)
+        return rescue.notice(self.path)
 
     def take_notice(self) -> str:
         """The notice, for an interface that shows it now. It is not given again."""
-        return recovery.take_notice(self.path)
+        return rescue.take_notice(self.path)

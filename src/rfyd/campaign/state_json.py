@@ -8,9 +8,9 @@ from rfyd.campaign.ledger import Ledger, View
 from rfyd.engine import Entry
 from rfyd.engine.state import Character, State
 from rfyd.errors import Refusal
-from rfyd.rules import conflicts
 from rfyd.rules.awaiting import awaiting
-from rfyd.rules.edits import prose_of
+from rfyd.rules.conflicts import pools
+from rfyd.rules.editing.edits import prose_of
 from rfyd.wording.entries import plain, shown
 
 _TRACK = ("name", "status", "hp", "max_hp", "ap", "max_ap", "kind", "scars")
@@ -29,7 +29,7 @@ def _character(character: Character) -> dict[str, Any]:
 def _conflict(state: State) -> dict[str, Any] | None:
     if not (conflict := state.conflict):
         return None
-    bearers, survivable = conflicts.suggested_bearers(state), conflicts.survivable(state)
+    bearers, survivable = pools.suggested_bearers(state), pools.survivable(state)
     placed = [{"face": conflict.dice[at].face, "on": bearer.name} for at, bearer in bearers.items()]
     return _keys(conflict, "goal", "method", "party", "danger", "nulls", "narrators") | {
         "safe": conflict.faces(safe=True),
@@ -37,7 +37,7 @@ def _conflict(state: State) -> dict[str, Any] | None:
         "may_retreat": not conflict.begun,
         "survivable": survivable,
         "suggestion": placed if survivable else [],
-        "deaths": conflicts.deaths(state),
+        "deaths": pools.deaths(state),
         "fewest_deaths": placed,
         "costs": [conflict.cost(at) for at in conflict.pile(safe=False)],
         "rules": conflict.rules.settings(),

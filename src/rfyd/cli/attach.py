@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from rfyd.attaching import attach
-from rfyd.campaign.library import Library
+from rfyd.campaign.library.folder import Library
 from rfyd.cli.output import json_option, say_reply
 
 

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import click
 
-from rfyd.campaign.backups import backups_in
+from rfyd.campaign.file.backups import backups_in
 from rfyd.campaign.ledger import Ledger
-from rfyd.campaign.library import Library, NoCampaign
+from rfyd.campaign.library.folder import Library, NoCampaign
+from rfyd.campaign.library.library_backup import back_up_library, is_library_backup, restore_library
+from rfyd.campaign.library.restoring import back_up, read_archive, restore_archive, salvage
 from rfyd.cli.output import json_option, say, say_json, say_reply
 from rfyd.errors import NotUnderstood, StorageError
-from rfyd.export.library_backup import back_up_library, is_library_backup, restore_library
-from rfyd.export.restore import back_up, read_archive, restore_archive, salvage
 from rfyd.files import expanded
 from rfyd.names import fold
 

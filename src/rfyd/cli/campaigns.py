@@ -2,9 +2,9 @@
 
 import click
 
-from rfyd.campaign.library import Library
+from rfyd.campaign.library.folder import Library
+from rfyd.campaign.library.stray_copies import strays
 from rfyd.campaign.state_json import state_json, summary_json
-from rfyd.campaign.stray_copies import strays
 from rfyd.cli.output import json_option, say, say_json
 from rfyd.rules.awaiting import awaiting
 from rfyd.wording.recap import summary_line

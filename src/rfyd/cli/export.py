@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 import click
 
-from rfyd.campaign.library import Library
+from rfyd.campaign.library.folder import Library
 from rfyd.cli.output import json_option, say, say_json
 from rfyd.errors import NotUnderstood
 from rfyd.export import formats, html_files

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from rfyd.campaign.library import Library
-from rfyd.campaign.merging import merge
+from rfyd.campaign.copies.merging import merge
+from rfyd.campaign.library.folder import Library
+from rfyd.campaign.library.restoring import read_archive
 from rfyd.cli.output import json_option, say_reply
-from rfyd.export.restore import read_archive
 
 
 @click.command("merge")

@@ -16,21 +16,23 @@ from rfyd.files import home, write_whole
 from rfyd.names import fold, pick, shorten
 from rfyd.odds import replies
 from rfyd.odds.ability_tests import ability_test_odds
-from rfyd.odds.combatants import Foe, Hero
-from rfyd.odds.conflicts import Setup, compared_odds
-from rfyd.odds.death import party_of, read_points
-from rfyd.odds.fights import fight_odds
+from rfyd.odds.conflicts.death import party_of, read_points
+from rfyd.odds.conflicts.outlook import Setup, compared_odds
+from rfyd.odds.conflicts.runs import MAX_CONFLICTS
+from rfyd.odds.fights.combatants import Foe, Hero
+from rfyd.odds.fights.whole_fights import fight_odds
 from rfyd.odds.oracle import oracle_odds
 from rfyd.odds.replies import Reply
-from rfyd.odds.runs import MOST_CONFLICTS
 from rfyd.odds.usage import usage_odds
-from rfyd.rules import ability_tests, conflicts, fights
+from rfyd.rules.conflicts import pools
+from rfyd.rules.conflicts.variants import PRESETS, PresetName
+from rfyd.rules.fights import combat
 from rfyd.rules.house import read_rule
-from rfyd.rules.oracle import Likelihood
-from rfyd.rules.variants import PRESETS, PresetName
+from rfyd.rules.rolls import ability_tests
+from rfyd.rules.rolls.oracle import Likelihood
 from rfyd.tables.shelf import Shelf
 
-MOST = fights.MOST_HP
+MOST = combat.MAX_HP
 
 
 def _one_of(words: Any) -> "click.Choice[str]":
@@ -46,7 +48,7 @@ def _dc(typed: str) -> int:
 def _state(campaign: str | None, variant: PresetName | None, rules: tuple[str, ...]) -> State:
     state = State()
     if campaign is not None:
-        from rfyd.campaign.library import Library
+        from rfyd.campaign.library.folder import Library
 
         state = Library().locate(campaign).state()
     if variant:
@@ -122,12 +124,12 @@ def _oracle(state: State, odds: Likelihood | None) -> Reply:
 @click.option("--ap", type=click.IntRange(0, MOST), default=0, help="The hero's Armor Points.")
 @_bonus
 @_edge
-@click.option("--damage", default=fights.HERO_DAMAGE["weapon"], show_default=True, help="The hero's damage.")
-@click.option("--level", type=_one_of(fights.Level), default="standard", help="Gives the monster's figures.")
+@click.option("--damage", default=combat.HERO_DAMAGE["weapon"], show_default=True, help="The hero's damage.")
+@click.option("--level", type=_one_of(combat.Level), default="standard", help="Gives the monster's figures.")
 @click.option("--monster-hp", help="A number, or dice that are yet to be rolled.")
 @click.option("--monster-damage", help="A number or dice.")
 @click.option("--dc", help="The monster's DC: normal, hard, heroic, godlike or a number.")
-@click.option("--count", type=click.IntRange(1, fights.MOST_AT_ONCE), default=1, help="So many, each with its own HP.")
+@click.option("--count", type=click.IntRange(1, combat.MAX_AT_ONCE), default=1, help="So many, each with its own HP.")
 @click.option("--defence-bonus", type=click.IntRange(-MOST, MOST), help="Under miss=safe. Without it, --bonus.")
 @_question
 def _fight(
@@ -137,7 +139,7 @@ def _fight(
     bonus: int,
     edge: ability_tests.Edge,
     damage: str,
-    level: fights.Level,
+    level: combat.Level,
     monster_hp: str | None,
     monster_damage: str | None,
     dc: str | None,
@@ -145,7 +147,7 @@ def _fight(
     defence_bonus: int | None,
 ) -> Reply:
     """The chance to beat a monster, or several, before going down, and the HP that it costs."""
-    monster = fights.LEVELS[level]
+    monster = combat.LEVELS[level]
     target = monster.dc if dc is None else _dc(dc)
     hero = Hero(hp, ap, damage, bonus, edge, bonus if defence_bonus is None else defence_bonus, edge)
     foe = Foe(monster_hp or monster.hp, monster_damage or monster.damage[0], target)
@@ -160,7 +162,7 @@ def _fight(
 @click.option(
     "--resources", type=click.IntRange(0, SETTINGS["conflict_resources"].most), default=0, help="How many are spent."
 )
-@click.option("--repeat", type=click.IntRange(1, MOST_CONFLICTS), help="Add a run of so many such conflicts.")
+@click.option("--repeat", type=click.IntRange(1, MAX_CONFLICTS), help="Add a run of so many such conflicts.")
 @_question
 def _conflict(
     state: State, tracks: str, unhurt: str, difficulty: Difficulty, danger: Danger, resources: int, repeat: int | None
@@ -172,9 +174,7 @@ def _conflict(
     if tracks or unhurt:
         party = party_of(read_points(tracks), read_points(unhurt))
     elif state.active:
-        party = [
-            conflicts.track_of(character, state.rules.conflict) for character in conflicts.Conflict().muster(state)[0]
-        ]
+        party = [pools.track_of(character, state.rules.conflict) for character in pools.Conflict().muster(state)[0]]
     else:
         raise NotUnderstood("Say who takes part, as in --tracks 6,6, or name a --campaign that has a party.")
     setup = Setup(state.rules.conflict, tuple(party), difficulty, danger, resources)

@@ -9,7 +9,7 @@ from typing import TextIO
 import click
 
 from rfyd.campaign.ledger import Ledger, Reply
-from rfyd.campaign.library import Library
+from rfyd.campaign.library.folder import Library
 from rfyd.cli.output import json_option, say, say_json
 from rfyd.engine import MAX_NAME
 from rfyd.errors import NotAllowed, NotUnderstood, Refusal
@@ -17,7 +17,7 @@ from rfyd.language.parser import MAX_LINE
 from rfyd.language.values import check_name
 from rfyd.play import play
 
-MOST_SKIPPED = 1_000_000_000  # characters of one overlong line, after which the input is taken to be endless
+MAX_SKIPPED = 1_000_000_000  # characters of one overlong line, after which the input is taken to be endless
 
 
 @click.command("play")
@@ -64,7 +64,7 @@ def _lines(source: TextIO) -> Iterator[str]:
         skipped = 0
         while line and not line.endswith("\n"):
             skipped += len(line := source.readline(MAX_LINE))
-            if skipped > MOST_SKIPPED:
+            if skipped > MAX_SKIPPED:
                 raise NotAllowed("That line has no end, so play stops here.")
 
 

@@ -7,13 +7,14 @@ import webbrowser
 
 import click
 
-from rfyd.campaign.library import Library
+from rfyd.campaign.library.folder import Library
 from rfyd.cli.output import json_option, say, say_json
 from rfyd.errors import NotUnderstood
-from rfyd.web import running, server
-from rfyd.web.invitations import Invitations
-from rfyd.web.run_key import RunKey
-from rfyd.web.running import Running
+from rfyd.web import server
+from rfyd.web.access import running
+from rfyd.web.access.invitations import Invitations
+from rfyd.web.access.run_key import RunKey
+from rfyd.web.access.running import Running
 from rfyd.web.server_state import ServerState
 
 DEFAULT_PORT = 7393

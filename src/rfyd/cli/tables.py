@@ -95,8 +95,8 @@ def roll(words: tuple[str, ...], faces: str | None, seed: int | None, as_json: b
 @json_option
 def remove(words: tuple[str, ...], whole: bool, as_json: bool) -> None:
     """Remove one of your tables, or restore a starter table that you edited. Stories keep what was rolled on it."""
-    from rfyd.campaign.library import Library
-    from rfyd.campaign.table_users import what_would_break
+    from rfyd.campaign.library.folder import Library
+    from rfyd.campaign.library.table_dependents import what_would_break
 
     shelf, name = Shelf(home()), " ".join(words)
     tables = shelf.own_collection(name) if whole else [shelf.own(name)]

@@ -20,7 +20,7 @@ RetreatRule: TypeAlias = Literal["highest", "lowest", "half", "free"]
 DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
 DANGERS: tuple[Danger, ...] = get_args(Danger)
 RETREAT_RULES: tuple[RetreatRule, ...] = get_args(RetreatRule)
-MOST_PARTICIPANTS = 30
+MAX_PARTICIPANTS = 30
 PREFIX = "conflict_"
 
 
@@ -104,7 +104,7 @@ class ConflictRules(Struct, frozen=True, omit_defaults=True):
             return ""
         fate = f"counted as {self.overflow}" if self.overflow else "dropped"
         return f"Only {self.cap} of the {pool_size} dice {'is' if self.cap == 1 else 'are'} rolled. " + (
-            f"The other is {fate}." if over == 1 else f"The other {over} are {'each ' * bool(self.overflow)}{fate}."
+            f"The other is {fate}." if over == 1 else f"The other {over} are {'each ' if self.overflow else ''}{fate}."
         )
 
     def unrolled(self, pool_size: int) -> list[int]:

@@ -1,7 +1,7 @@
 """Every command, by name and by chapter. Declaring a command is all that it takes to be listed here."""
 
 from importlib import import_module
-from pkgutil import iter_modules
+from pkgutil import walk_packages
 from typing import Any
 
 from msgspec import StructMeta
@@ -44,8 +44,8 @@ class Registered(StructMeta):
 
 def import_all(package: str, *first: str) -> None:
     """Import a package's modules, so that their commands register. Help presents those of the `first` ones first."""
-    found = [module.name for module in iter_modules(import_module(package).__path__)]
-    modules = [f"{package}.{name}" for name in dict.fromkeys([*first, *found])]
+    found = [module.name for module in walk_packages(import_module(package).__path__, f"{package}.")]
+    modules = list(dict.fromkeys([*(f"{package}.{name}" for name in first), *found]))
     _module_order.extend(modules)
     for module in modules:
         import_module(module)

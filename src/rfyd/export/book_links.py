@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from rfyd.campaign.notebook.search import alphabetical
+from rfyd.campaign.story.notebook.search import alphabetical
 from rfyd.engine.notebook import Page
 from rfyd.engine.pictures import picture_markdown
 from rfyd.export.manuscript import Manuscript
 from rfyd.export.outline import Section
 from rfyd.export.picture_data import PictureData
-from rfyd.export.render_markdown import Links, render
 from rfyd.wording.mentions import NOW, Mention
+from rfyd.wording.prose import Links, render
 
 INDEXED = ("person", "place", "faction")
 

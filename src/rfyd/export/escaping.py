@@ -8,8 +8,8 @@ from markdown_it.token import Token
 
 from rfyd.engine.pictures import PICTURE_ADDRESS
 from rfyd.export.prose_spans import Edit, Image, edited, spans, trimmed
-from rfyd.export.render_markdown import PLAIN, block_parser
 from rfyd.names import one_line
+from rfyd.wording.prose import PLAIN, block_parser
 
 # Beside CommonMark's marks, these are Obsidian's and GitHub's: $math$, #tags, %%comments%%, ==highlights==, [[links]].
 _MARK = re.compile(

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from rfyd.attaching import store_picture
 from rfyd.campaign.ledger import Ledger
-from rfyd.campaign.library import Library
+from rfyd.campaign.library.folder import Library
 from rfyd.play import play
 
 NAME = "The Drowned Bell"

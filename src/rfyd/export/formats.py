@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from rfyd.campaign import backups, library
+from rfyd.campaign.copies import json_archive
+from rfyd.campaign.file import backups
+from rfyd.campaign.file.store import is_database
 from rfyd.campaign.ledger import Ledger
-from rfyd.campaign.store import is_database
+from rfyd.campaign.library import folder
 from rfyd.errors import NotAllowed, NotUnderstood
-from rfyd.export import html_files, json_export, lonelog, manuscript, markdown, vault
+from rfyd.export import html_files, lonelog, manuscript, markdown, vault
 from rfyd.files import expanded, write_whole
 from rfyd.names import listing, pick, printable
 
@@ -75,7 +77,7 @@ def pieces(ledger: Ledger, format: str, *, story_only: bool, scenes: str, who: s
         return
     with manuscript.snapshot(ledger) as view:
         if format == "json":
-            yield from map(str.encode, json_export.write(ledger.name, view))
+            yield from map(str.encode, json_archive.write(ledger.name, view))
         elif format == "vault":
             yield from vault.write(manuscript.read(ledger.name, view, scenes), story_only)
         else:
@@ -95,7 +97,7 @@ def format_of(path: Path | None) -> str:
 def save(content: Iterable[bytes], path: Path) -> None:
     """Write an export whole or not at all, in place of an older one but never of a campaign or a backup."""
     path = expanded(path)
-    kept = (library.SUFFIX, f"{library.SUFFIX}-journal", backups.SUFFIX)
+    kept = (folder.SUFFIX, f"{folder.SUFFIX}-journal", backups.SUFFIX)
     if path.is_dir():
         raise NotAllowed(f"{path} is a folder. Give the name of a file in it.")
     if os.path.realpath(path).lower().endswith(kept) or is_database(path):

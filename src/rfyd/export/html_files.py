@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
-from rfyd.campaign.view import View
+from rfyd.campaign.story.view import View
 from rfyd.engine.notebook import HEADINGS
 from rfyd.export import outline
 from rfyd.export.book_links import BookLinks

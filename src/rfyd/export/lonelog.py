@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from rfyd.campaign.log import apply_events
+from rfyd.campaign.story.log import apply_events
 from rfyd.engine import Entry, lonelog
 from rfyd.engine.notebook import Page
 from rfyd.engine.state import Character, State
@@ -14,9 +14,9 @@ from rfyd.export.lonelog_names import LastNames
 from rfyd.export.manuscript import HOST, Chapter, Manuscript, day, state_after
 from rfyd.export.outline import byline, scores
 from rfyd.export.passages import passages
-from rfyd.rules.edits import editors_of
-from rfyd.rules.pages import page_tag
-from rfyd.rules.threads import thread_tag
+from rfyd.rules.editing.edits import editors_of
+from rfyd.rules.notebook.pages import page_tag
+from rfyd.rules.notebook.threads import thread_tag
 from rfyd.wording.entries import signature
 from rfyd.wording.sheet import items
 
@@ -103,7 +103,10 @@ class _Writer:
 
 
 def _sheet(character: Character, state: State) -> str:
-    values = [f"HP {character.hp}/{character.max_hp}", f"AP {character.ap}/{character.max_ap}" * bool(character.max_ap)]
+    values = [
+        f"HP {character.hp}/{character.max_hp}",
+        f"AP {character.ap}/{character.max_ap}" if character.max_ap else "",
+    ]
     if character.kind == "hero":
         values += [f"Level {character.level}", *(f"{name} {score}" for name, score, _ in scores(character, state))]
         values.append(f"Wealth {character.purchase_power or 'depleted'}")

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from rfyd.engine import Event, lonelog
-from rfyd.rules.corrections import Forgotten
-from rfyd.rules.fights import MonsterLeft
-from rfyd.rules.renaming import Renamed
+from rfyd.rules.editing.corrections import Forgotten
+from rfyd.rules.fights.combat import MonsterLeft
+from rfyd.rules.notebook.renaming import Renamed
 
 _TAG_TYPES = {"character": ("PC",), "monster": ("F",), "npc": ("N",), "page": ("N", "L"), "thread": ("Thread", "Clock")}
 # A player's own brackets and pipes are never in a line as they are, so only real tags match.

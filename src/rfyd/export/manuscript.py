@@ -11,18 +11,18 @@ from itertools import chain, islice
 from msgspec import DecodeError
 
 from rfyd import names
-from rfyd.campaign.connections import private_copy
-from rfyd.campaign.errors import Damaged, damaged
-from rfyd.campaign.journal import Journal
+from rfyd.campaign.file.errors import Damaged, damaged
 from rfyd.campaign.ledger import Ledger, View
-from rfyd.campaign.log import apply_events
-from rfyd.campaign.pictures import Pictures
+from rfyd.campaign.story.journal import Journal
+from rfyd.campaign.story.log import apply_events
+from rfyd.campaign.story.pictures.pictures import Pictures
 from rfyd.engine import Entry
 from rfyd.engine.notebook import AnyKind, Page
 from rfyd.engine.state import State
 from rfyd.errors import NotAllowed, NotUnderstood
-from rfyd.rules.levels import EpilogueTold
-from rfyd.rules.scenes import SceneOpened
+from rfyd.rules.heroes.levels import EpilogueTold
+from rfyd.rules.story.scenes import SceneOpened
+from rfyd.sqlite.connections import private_copy
 from rfyd.wording.mentions import Names, claims_of
 
 HOST = "the host"

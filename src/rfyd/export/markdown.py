@@ -90,7 +90,9 @@ class MarkdownWriter:
         for kind in PAGE_KINDS:
             if pages := story.manuscript.pages_of(kind):
                 yield f"## {'Cast' if kind == 'person' else HEADINGS[kind]}"
-                yield "\n".join(_noted(page.name, ["gone" * (page.status == "gone")], page.notes) for page in pages)
+                yield "\n".join(
+                    _noted(page.name, ["gone" if page.status == "gone" else ""], page.notes) for page in pages
+                )
         if state.threads:
             yield "## Threads"
             yield "\n".join(

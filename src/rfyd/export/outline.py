@@ -8,8 +8,8 @@ from rfyd.engine.terms import signed, term
 from rfyd.export.manuscript import HOST, Chapter, Manuscript, distinct
 from rfyd.export.passages import Mechanics, Passage, passages
 from rfyd.names import listing
-from rfyd.rules.heroes import PURCHASE_POWER, modifier
-from rfyd.rules.world import PARTS
+from rfyd.rules.heroes.creation import PURCHASE_POWER, modifier
+from rfyd.rules.notebook.world import PARTS
 from rfyd.wording.entries import signature
 from rfyd.wording.sheet import items, pack
 

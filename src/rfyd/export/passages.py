@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from rfyd.engine import Card, Entry, sentences
-from rfyd.export.render_markdown import is_sentence
-from rfyd.rules.edits import editors_of
-from rfyd.rules.levels import EpilogueTold
+from rfyd.rules.editing.edits import editors_of
+from rfyd.rules.heroes.levels import EpilogueTold
 from rfyd.wording.entries import shown
+from rfyd.wording.prose import is_sentence
 
 
 class Mechanics(NamedTuple):

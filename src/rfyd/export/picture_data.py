@@ -5,7 +5,7 @@ from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from secrets import token_hex
 
-from rfyd.campaign.pictures import Pictures
+from rfyd.campaign.story.pictures.pictures import Pictures
 
 _STEP = 3 * 2**18  # Base64 can be cut after any third byte
 

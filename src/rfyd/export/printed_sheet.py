@@ -8,12 +8,13 @@ from rfyd.engine.state import ABILITIES, Character, HouseRules, State
 from rfyd.engine.terms import term
 from rfyd.export.outline import scores
 from rfyd.names import shorten
-from rfyd.rules import ability_tests, usage
-from rfyd.rules.heroes import PURCHASE_POWER
-from rfyd.rules.levels import RETIREMENT_LEVEL
+from rfyd.rules.heroes import usage
+from rfyd.rules.heroes.creation import PURCHASE_POWER
+from rfyd.rules.heroes.levels import RETIREMENT_LEVEL
+from rfyd.rules.rolls import ability_tests
 from rfyd.wording.sheet import items, pack
 
-MOST_BOXES = 27
+MAX_BOXES = 27
 LINES, RULED_WIDTH = 6, 30  # a list's ruled lines, and the small letters that each holds
 CLOSE_LINES, CLOSE_WIDTH = 10, 36  # the same space in closer type
 
@@ -40,7 +41,7 @@ class Sheet:
     concept: str = ""
     portrait: str | None = None  # a picture's address
 
-    most_boxes = MOST_BOXES
+    most_boxes = MAX_BOXES
     last_level = RETIREMENT_LEVEL
     ladder = tuple(die for die in usage.LADDER if die)
     dcs = tuple((term(name), dc) for name, dc in ability_tests.DCS.items())
@@ -65,7 +66,7 @@ def blank() -> Sheet:
 
 def filled(campaign: str, state: State, character: Character) -> Sheet:
     lists = {"Tags": character.tags, "Aspects": character.aspects, "Items": items(character), "Scars": character.scars}
-    lists["Items"] += [f"Pack, no bonus: {', '.join(pack(character))}"] * bool(character.pack)
+    lists["Items"] += [f"Pack, no bonus: {', '.join(pack(character))}"] if character.pack else []
     die = character.purchase_power
     wealth = (f"Purchase Power: {PURCHASE_POWER[die]}", die) if die else ("Purchase Power", "depleted")
     supplies = [(_cut(name, 22 if die is None else 30), die or "depleted") for name, die in character.supplies.items()]

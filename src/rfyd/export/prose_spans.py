@@ -9,7 +9,7 @@ from markdown_it.parser_inline import RuleFuncInlineType
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from rfyd.export.render_markdown import MOST_BRACKETS, PLAIN, block_parser, new_parser
+from rfyd.wording.prose import MAX_BRACKETS, PLAIN, block_parser, new_parser
 
 
 class Words(NamedTuple):
@@ -68,7 +68,7 @@ def spans(source: str) -> Iterator[Words | Image]:
     if PLAIN.fullmatch(source):
         yield Words(source, list(range(len(source) + 1)), "p", False)
         return
-    parser = _parser if source.count("[") <= MOST_BRACKETS else _linkless
+    parser = _parser if source.count("[") <= MAX_BRACKETS else _linkless
     line_starts, done = [0, *accumulate(len(line) + 1 for line in source.split("\n"))], 0
     for opening, token in pairwise(block_parser.parse(source)):
         if token.type == "inline" and token.content and token.map:
@@ -121,11 +121,11 @@ def _inline_spans(tokens: list[Token], places: list[int], block: str) -> Iterato
             yield Words("".join(texts), [*starts, places[at]], block, bool(links))
             texts, starts = [], []
         if token.type == "image":
-            caption = "".join(each.content or " " * (each.tag == "br") for each in token.children or ())
+            caption = "".join(each.content or (" " if each.tag == "br" else "") for each in token.children or ())
             yield Image(places[at], places[end], str(token.attrs["src"]), caption, block)
         elif token.tag == "a":
             opens = token.type == "link_open"
-            links += [token] * opens
+            links += [token] if opens else []
             if not (token if opens else links.pop()).attrs["href"]:  # it leads nowhere, so its brackets are only signs
                 yield Words("[" if opens else "]", places[at : at + 2], block, True)
         at = end

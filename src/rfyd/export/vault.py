@@ -111,8 +111,8 @@ class _Vault(MarkdownWriter):
         yield " · ".join(f"{label}: [[{title}]]" for label, title in (("Before", before), ("Next", after)) if title)
 
     def _page(self, page: Page) -> Iterator[str]:
-        aliases = [page.name] * (page.name != self.titles[page.id]) + page.aliases
-        yield front_matter({"kind": page.kind, "aliases": aliases, "status": "gone" * (page.status == "gone")})
+        aliases = ([page.name] if page.name != self.titles[page.id] else []) + page.aliases
+        yield front_matter({"kind": page.kind, "aliases": aliases, "status": "gone" if page.status == "gone" else ""})
         yield f"# {literal(page.name)}"
         if page.picture:
             yield self.prose(picture_markdown(page.picture, page.caption))

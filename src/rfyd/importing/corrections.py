@@ -17,7 +17,7 @@ from rfyd.tables.references import names_referred_to
 from rfyd.tables.rolling import can_roll
 from rfyd.tables.shelf import Shelf
 
-MOST_CHECKED = 200  # references checked per table, since each one queries the shelf
+MAX_CHECKED = 200  # references checked per table, since each one queries the shelf
 
 
 def renamed(table: Table, name: str) -> Table:
@@ -82,7 +82,7 @@ def split_at_line(text: str, line: int) -> str:
 
 def warnings_about(table: Table, shelf: Shelf) -> list[str]:
     """What would go wrong on a roll of a table that the player has just saved."""
-    missing = [name for name in names_referred_to(table)[:MOST_CHECKED] if not can_roll(name, table, shelf)]
+    missing = [name for name in names_referred_to(table)[:MAX_CHECKED] if not can_roll(name, table, shelf)]
     return faults(table) + [f"[[{shorten(name)}]] names no table, or more than one." for name in missing]
 
 

@@ -34,7 +34,7 @@ class Added(Struct):
         told = [f"Imported {plural(len(self.tables), 'table')}{updated}."]
         told += [f"Removed {key}: it is no longer in the file." for key in self.removed[:most]]
         told += [f"Your edited table is now {key}." for key in self.kept[:most]]
-        return told + [f"You still have {some_of(self.beside)} too."] * bool(self.beside)
+        return told + ([f"You still have {some_of(self.beside)} too."] if self.beside else [])
 
 
 class _Batch(NamedTuple):

@@ -14,7 +14,7 @@ from rfyd.language.tokens import Token, tokenize, unquoted
 from rfyd.language.values import accepts, key_of
 from rfyd.language.verbs import Field, Verb
 from rfyd.names import shorten, unknown
-from rfyd.rules.ability_tests import Attempted
+from rfyd.rules.rolls.ability_tests import Attempted
 
 _LONGEST_NAME = 40  # words
 _LONGEST_CHOICE = 3  # words
@@ -94,7 +94,7 @@ class Arguments:
     def key(self, token: Token) -> str:
         key = key_of(token.key)
         if key not in self.fields and key != "dice":
-            keys = [field.key for field in self.verb.placed("option")] + ["dice"] * self.verb.command.rolls
+            keys = [field.key for field in self.verb.placed("option")] + (["dice"] if self.verb.command.rolls else [])
             refusal = unknown(f"option of /{self.verb.name} named", token.key, keys)
             raise NotUnderstood(f"{refusal}{' To use = in the text, put the text in quotes.' if self.text else ''}")
         if key in self.given:
@@ -108,9 +108,9 @@ class Arguments:
         field = self.fields.get(key)
 
         def value(size: int) -> str:
-            comma = "," * self.line.endswith(",", 0, option.end)
+            comma = "," if self.line.endswith(",", 0, option.end) else ""
             more = self.line[option.end : words[size - 1].end].removesuffix(",") if size else ""
-            return option.value + comma * bool(size) + more
+            return option.value + (comma if size else "") + more
 
         if option.quoted:
             size = 0

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rfyd.campaign.ledger import Ledger
-from rfyd.campaign.notebook.search import searchable
+from rfyd.campaign.story.notebook.search import searchable
 from rfyd.engine.notebook import EVERY_KIND, AnyKind, PageTitle
 from rfyd.engine.registry import CHAPTERS
 from rfyd.engine.state import Character, State
@@ -20,13 +20,13 @@ from rfyd.language.verb_lookup import all_verbs, find_verb
 from rfyd.language.verbs import Field, Verb
 from rfyd.names import fold, matches, shorten
 from rfyd.rules import house
-from rfyd.rules.traits import CONCEPT, categories
+from rfyd.rules.heroes.traits import CONCEPT, categories
 from rfyd.tables.shelf import Shelf
 from rfyd.wording.recap import points
 
-MOST_OFFERED = 100
+MAX_OFFERED = 100
 _LONGEST_LINE = 2_000  # past this it is prose, and nothing is offered
-_MOST_WORDS = 24
+_MAX_WORDS = 24
 _ODDS_OF = ("test", "attack", "defend", "fight", "conflict", "ask", "use", "buy", "roll", "table", "end", "levelup")
 _MENTION = re.compile(r"((?<!\w)@|\[\[)(?!\s)([^@\[\]\n]{0,60})\Z")
 _LIST_SO_FAR = re.compile(rf"(?:(?:[{QUOTES}][^{QUOTES}]*[{QUOTES}]|[^,{QUOTES}])*+,\s*)*")
@@ -73,19 +73,19 @@ def complete(
         )
     except Refusal:  # an unknown command or an unreadable shelf: playing the line will say so
         return []
-    return list({each.label: each for each in found}.values())[:MOST_OFFERED]
+    return list({each.label: each for each in found}.values())[:MAX_OFFERED]
 
 
 def _mention(line: str, pages: Sequence[PageTitle]) -> list[Completion]:
     """`@qui` becomes `Mother Quill`, which links by itself, and `[[qui` becomes `[[Mother Quill]]`."""
     if not (begun := _MENTION.search(line, max(0, len(line) - 100))):
         return []
-    typed, form = searchable(begun[2]) + " " * begun[2].endswith(" "), "{}" if begun[1] == "@" else "[[{}]]"
+    typed, form = searchable(begun[2]) + (" " if begun[2].endswith(" ") else ""), "{}" if begun[1] == "@" else "[[{}]]"
     names = ((searchable(page.name), page) for page in reversed(pages))
     fitting = [(not name.startswith(typed), page) for name, page in names if f" {typed}" in f" {name}"]
     fitting.sort(key=lambda pair: (pair[1].status == "gone", pair[0], not pair[1].pinned))
     return [
-        Completion(form.format(page.name), begun.start(), page.name, page.kind) for _, page in fitting[:MOST_OFFERED]
+        Completion(form.format(page.name), begun.start(), page.name, page.kind) for _, page in fitting[:MAX_OFFERED]
     ]
 
 
@@ -125,7 +125,7 @@ class _Offering:
         if options and last and not last.key and not self.verb.placed("text"):
             found += self.option(options[-1])  # an unquoted value of several words
         pending = [field for field in self.verb.placed("word") if field.key not in self.given]
-        found += self.positional(pending, self.words[:_MOST_WORDS], in_last) if len(self.words) < _MOST_WORDS else []
+        found += self.positional(pending, self.words[:_MAX_WORDS], in_last) if len(self.words) < _MAX_WORDS else []
         return found + list(self.keys(last.start if last and in_last else len(self.line)))
 
     def option(self, token: Token) -> list[Completion]:
@@ -170,7 +170,7 @@ class _Offering:
         if in_quotes:  # one pair of quotes around the whole list
             start = len(self.line) - len(self.line.rpartition(",")[2].lstrip())
         typed = self.line[start:].lstrip(QUOTES)
-        begun = fold(typed) + " " * typed[-1:].isspace()
+        begun = fold(typed) + (" " if typed[-1:].isspace() else "")
         last_word = field.place == "word" and field == self.verb.placed("word")[-1] and not self.verb.placed("text")
         offers = self.offers(field)
         for value in sorted(offers, key=lambda value: not fold(value).startswith(begun)):

@@ -7,9 +7,9 @@ from rfyd.engine import Refers
 from rfyd.engine.notebook import PAGE_KINDS, PageTitle
 from rfyd.engine.state import State
 from rfyd.names import fold, matches, nearest
+from rfyd.rules.heroes.traits import CONCEPT, categories
 from rfyd.rules.house import MEANINGS
-from rfyd.rules.renaming import Kind, listed
-from rfyd.rules.traits import CONCEPT, categories
+from rfyd.rules.notebook.renaming import Kind, listed
 
 PAGE_REFERENCES = ("page", "npc", "place", "anyone")
 _KINDS: dict[str, tuple[str, ...]] = {

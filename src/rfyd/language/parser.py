@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rfyd.campaign.view import View
+from rfyd.campaign.story.view import View
 from rfyd.dice import split_faces
 from rfyd.engine import MAX_ENTRY, Command
 from rfyd.engine.notebook import PageTitle
@@ -19,8 +19,8 @@ from rfyd.language.verb_lookup import find_verb
 from rfyd.language.verbs import Verb, verb_of
 from rfyd.names import fold
 from rfyd.rules.house import Rule
-from rfyd.rules.scenes import Story
-from rfyd.rules.world import World
+from rfyd.rules.notebook.world import World
+from rfyd.rules.story.scenes import Story
 
 MAX_LINE = MAX_ENTRY + 10_000  # an entry, and room for the command around it
 

@@ -107,7 +107,7 @@ def _option_as_attempt(arguments: Arguments) -> None:
 
 
 def _glued_option(arguments: Arguments, words: list[Token]) -> None:
-    keys = [field.key for field in arguments.verb.placed("option")] + ["dice"] * arguments.verb.command.rolls
+    keys = [field.key for field in arguments.verb.placed("option")] + (["dice"] if arguments.verb.command.rolls else [])
     for word in words:
         glued = re.search(r"[?!.,;\"”]([a-z_]{2,20})=", word.value)
         if glued and not word.quoted and glued[1] in keys and "://" not in word.value:

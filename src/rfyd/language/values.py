@@ -79,7 +79,7 @@ def _one(field: Field, typed: object) -> Any:
         if len(number[2]) > 10 or int(number[2]) > MAX_NUMBER:
             raise NotAllowed(f"A number is at most {MAX_NUMBER:,}.")
         return int(number[2]) * (1 if number[1] in "+" else -1)
-    wanted = listing([*field.choices, *["a whole number"] * (int in field.kinds)], "or")
+    wanted = listing([*field.choices, *(["a whole number"] if int in field.kinds else [])], "or")
     close = nearest(text, field.choices)
     raise NotUnderstood(f"{field.key} is {wanted}, not “{shorten(text)}”.{f' Did you mean {close}?' if close else ''}")
 
@@ -105,7 +105,7 @@ def build(verb: Verb, given: Mapping[str, object]) -> Command:
     by_key, values = {field.key: field for field in verb.fields}, {}
     for key, typed in given.items():
         if (field := by_key.get(key_of(key))) is None:
-            raise unknown(f"option of /{verb.name} named", key, [*by_key, *["dice"] * verb.command.rolls])
+            raise unknown(f"option of /{verb.name} named", key, [*by_key, *(["dice"] if verb.command.rolls else [])])
         blank = isinstance(typed, str) and not typed.strip()
         if typed is not None and (field.clears or not blank):
             try:

@@ -52,7 +52,7 @@ class Verb(NamedTuple):
         """`/use [WHO] SUPPLY dice=`."""
         words = [*self.placed("word"), *self.placed("text")]
         parts = [field.key.upper() if field.required else f"[{field.key.upper()}]" for field in words]
-        parts += [f"{field.key}=" for field in self.placed("option")] + ["dice="] * self.command.rolls
+        parts += [f"{field.key}=" for field in self.placed("option")] + (["dice="] if self.command.rolls else [])
         return " ".join([f"/{self.name}", *parts])
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple, get_args
 from rfyd.dice.tree import faces_of
 from rfyd.engine.state import HouseRules
 from rfyd.odds.distribution import chances
-from rfyd.rules.ability_tests import Edge, Outcome, natural_of, outcome_of, succeeded
+from rfyd.rules.rolls.ability_tests import Edge, Outcome, natural_of, outcome_of, succeeded
 
 
 class AbilityTestOdds(NamedTuple):

@@ -9,15 +9,22 @@ from msgspec.structs import replace
 from rfyd.engine.state import Monster, State
 from rfyd.errors import NotAllowed
 from rfyd.odds.ability_tests import AbilityTestOdds, ability_test_odds
-from rfyd.odds.combatants import FightOdds, Foe, Hero
-from rfyd.odds.conflicts import ConflictOdds, Setup, compared_odds
-from rfyd.odds.fights import fight_odds
+from rfyd.odds.conflicts.outlook import ConflictOdds, Setup, compared_odds
+from rfyd.odds.fights.combatants import FightOdds, Foe, Hero
+from rfyd.odds.fights.whole_fights import fight_odds
 from rfyd.odds.oracle import oracle_odds
-from rfyd.rules.ability_tests import Test, dc_of
-from rfyd.rules.conflicts import Conflict, able_participants, open_conflict, suggested_bearers, survivable, track_of
-from rfyd.rules.fights import HERO_DAMAGE, Attack, Defend, find_monster, standing_monsters
-from rfyd.rules.narration import consequence
-from rfyd.rules.oracle import Likelihood
+from rfyd.rules.conflicts.narration import consequence
+from rfyd.rules.conflicts.pools import (
+    Conflict,
+    able_participants,
+    open_conflict,
+    suggested_bearers,
+    survivable,
+    track_of,
+)
+from rfyd.rules.fights.combat import HERO_DAMAGE, Attack, Defend, find_monster, standing_monsters
+from rfyd.rules.rolls.ability_tests import Test, dc_of
+from rfyd.rules.rolls.oracle import Likelihood
 from rfyd.tables.shelf import Shelf
 
 

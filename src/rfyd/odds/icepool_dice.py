@@ -34,7 +34,7 @@ Hands: TypeAlias = dict[Hand, int]
 
 _STEPS_FOR_A_DIE = 100
 _STEPS_FOR_A_FACE = 12
-_MOST_SORTED_FACES = 120  # icepool recurses once for each
+_MAX_SORTED_FACES = 120  # icepool recurses once for each
 
 
 def totals(node: Node, limit: WorkLimit) -> Die[int]:
@@ -136,7 +136,7 @@ class _Pool:
         reach = len(places) * (1 if self.pool.successes else max(die) - min(die)) + 1
         self.limit.spend(sides * (depth + 1) * ((depth + 1) * (reach + 120) // 2 + 8 * number), bits)
         self.limit.spend(len(set(die.values())) * number**2 // 2, bits)  # a Pascal's triangle for each weight
-        if sides > _MOST_SORTED_FACES:
+        if sides > _MAX_SORTED_FACES:
             raise TooMuchWork(self.limit.refusal)
         kept = die.pool(number)[places.start : places.stop]
         # An evaluator remembers its work for as long as it lives, so a server must not share icepool's own.

@@ -7,7 +7,7 @@ from itertools import product
 
 from rfyd.dice.tree import faces_of
 from rfyd.odds.distribution import Distribution
-from rfyd.rules.levels import rises
+from rfyd.rules.heroes.levels import rises
 
 ABILITY_ROLLS = [sum(faces) for faces in product(faces_of("d6"), repeat=3)]
 

@@ -7,21 +7,25 @@ from rfyd.odds import forecast, replies
 from rfyd.odds.oracle import interrupt_odds, table_odds
 from rfyd.odds.replies import Reply
 from rfyd.odds.usage import usage_odds
-from rfyd.rules import ability_tests, conflicts, fights, levels, narration, oracle, rolls, scenes, usage
+from rfyd.rules.conflicts import narration, pools
+from rfyd.rules.fights import combat
+from rfyd.rules.heroes import levels, usage
+from rfyd.rules.rolls import ability_tests, free_rolls, oracle
+from rfyd.rules.story import scenes
 from rfyd.tables.shelf import Shelf
 
 
 def answer_for(move: Command, state: State, shelf: Shelf) -> Reply | None:
     """None for a command that has no odds."""
     match move:
-        case ability_tests.Test() | fights.Defend():
+        case ability_tests.Test() | combat.Defend():
             return replies.of_test(forecast.for_test(state, move))
-        case fights.Attack():
+        case combat.Attack():
             return replies.joined(replies.of_test(forecast.for_test(state, move)), _duel(state, move))
-        case conflicts.Conflict():
+        case pools.Conflict():
             return replies.of_conflict(forecast.for_conflict(state, move))
         case narration.Retreat() | narration.Settle():
-            return replies.of_choice(forecast.stay_or_retreat(state), conflicts.able_participants(state))
+            return replies.of_choice(forecast.stay_or_retreat(state), pools.able_participants(state))
         case oracle.Ask():
             return replies.of_oracle(move.odds, forecast.for_oracle(state, move.odds, shelf))
         case usage.Use():
@@ -30,9 +34,9 @@ def answer_for(move: Command, state: State, shelf: Shelf) -> Reply | None:
         case usage.Buy():
             hero = as_hero(state.find_active(move.who), "Purchase Power")
             return replies.of_usage(usage_odds(usage.usable_die(hero, "")))
-        case rolls.Roll():
+        case free_rolls.Roll():
             return replies.of_roll(move.expression)
-        case rolls.Table():
+        case free_rolls.Table():
             table = shelf.find(move.name)
             return replies.of_table(table.name, table_odds(table))
         case scenes.End():
@@ -42,12 +46,12 @@ def answer_for(move: Command, state: State, shelf: Shelf) -> Reply | None:
     return None
 
 
-def _duel(state: State, move: fights.Attack) -> Reply:
+def _duel(state: State, move: combat.Attack) -> Reply:
     try:
         duel = replies.of_fight(forecast.for_duel(state, move), state.rules)
     except NotAllowed as refusal:  # the odds of the one blow still stand
         return {"win": None, "mean_loss": None, "notes": [str(refusal)], "text": str(refusal)}
-    if len(state.active) + len(fights.standing_monsters(state)) > 2:
+    if len(state.active) + len(combat.standing_monsters(state)) > 2:
         duel["text"] += "\nThat is one against one. /odds fight gives the whole fight."
     return duel
 
@@ -56,6 +60,6 @@ def reply_for_fight(state: State) -> Reply:
     """The party against every monster. Where a bare `/attack` would be understood, its odds come first."""
     whole = replies.of_fight(forecast.for_fight(state), state.rules, party=len(state.active) > 1)
     try:
-        return replies.joined(replies.of_test(forecast.for_test(state, fights.Attack())), whole)
+        return replies.joined(replies.of_test(forecast.for_test(state, combat.Attack())), whole)
     except Refusal:
         return whole

@@ -12,14 +12,14 @@ from rfyd.engine.state import HouseRules
 from rfyd.errors import NotAllowed
 from rfyd.odds.distribution import chances, ways_of
 from rfyd.odds.expressions import roll_distribution
-from rfyd.rules.interrupts import AFTER_RETREAT, INTERRUPTS
-from rfyd.rules.oracle import BEST_FIRST, Likelihood, answer_of, dice_for, oracle_table
+from rfyd.rules.rolls.interrupts import AFTER_RETREAT, INTERRUPTS
+from rfyd.rules.rolls.oracle import BEST_FIRST, Likelihood, answer_of, dice_for, oracle_table
 from rfyd.tables.model import Table
 from rfyd.tables.placeholders import MARK, REROLL, label_of
 from rfyd.tables.shelf import Shelf
 
-MOST_OVERLAPS = 50_000
-MOST_CHARACTERS = 2_000_000
+MAX_OVERLAPS = 50_000
+MAX_CHARACTERS = 2_000_000
 NO_ROW = "(no row)"
 
 
@@ -55,7 +55,7 @@ def table_odds(table: Table) -> dict[str, Fraction]:
     for at, row in enumerate(table.rows):
         if row.min is not None and row.max is not None:
             covered = totals[bisect_left(totals, row.min) : bisect_right(totals, row.max)]
-            if (overlaps := overlaps + len(covered)) > MOST_OVERLAPS:
+            if (overlaps := overlaps + len(covered)) > MAX_OVERLAPS:
                 raise NotAllowed(f"The rows of {table.name} overlap too much for exact odds. It can still be rolled.")
             for total in covered:
                 rows_at[total].append(at)
@@ -65,7 +65,7 @@ def table_odds(table: Table) -> dict[str, Fraction]:
             by_rows[tuple(rows)] += ways[total]
     if not by_rows:
         raise NotAllowed(f"Every row of {table.name} is rolled again, so it has no odds.")
-    if sum(len(table.rows[at].text) for places in by_rows for at in places) > MOST_CHARACTERS:
+    if sum(len(table.rows[at].text) for places in by_rows for at in places) > MAX_CHARACTERS:
         raise NotAllowed(f"The results of {table.name} are too long to list with odds. It can still be rolled.")
     results: Counter[str] = Counter()
     for places, count in by_rows.items():

@@ -7,7 +7,7 @@ from math import ceil
 from rfyd.odds.distribution import Distribution, ways_of
 from rfyd.odds.estimates import Estimate
 
-MOST_BARS = 20
+MAX_BARS = 20
 BAR_WIDTH = 24
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _SLIVERS = 1000  # in a certainty
@@ -48,7 +48,7 @@ def decimal(number: Fraction | float | Estimate, places: int = 1, *, padded: boo
 
 def _quotient(above: int, below: int, places: int, *, padded: bool) -> str:
     """Worked in whole numbers, since a page may show a thousand, and fractions are slow."""
-    sign, scale = "−" * (above < 0), 10**places
+    sign, scale = "−" if above < 0 else "", 10**places
     if not above % below and not padded:
         return f"{sign}{abs(above) // below}"
     whole, part = divmod((2 * abs(above) * scale + below) // (2 * below), scale)
@@ -78,7 +78,7 @@ def histogram(distribution: Distribution) -> str:
     return bars(bands(distribution))
 
 
-def bands(distribution: Distribution, most: int = MOST_BARS) -> dict[str, Fraction]:
+def bands(distribution: Distribution, most: int = MAX_BARS) -> dict[str, Fraction]:
     """A long distribution in about `most` bands of one width, with each thin tail gathered into a band of its own."""
     if len(distribution) <= most:
         return {_span(value, value): chance for value, chance in distribution.items()}

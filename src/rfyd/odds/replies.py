@@ -10,18 +10,18 @@ from rfyd.engine.conflict_rules import RETREAT_RULES
 from rfyd.engine.state import Character, HouseRules
 from rfyd.engine.terms import signed, term
 from rfyd.names import plural, shorten
-from rfyd.odds import design_goals
 from rfyd.odds.ability_tests import AbilityTestOdds
-from rfyd.odds.combatants import FightOdds
-from rfyd.odds.conflicts import ConflictOdds, Setup
+from rfyd.odds.conflicts import design_goals
+from rfyd.odds.conflicts.outlook import ConflictOdds, Setup
 from rfyd.odds.distribution import mean_of, spread_of
 from rfyd.odds.estimates import Estimate
 from rfyd.odds.explosions import cutoffs
 from rfyd.odds.expressions import roll_distribution
+from rfyd.odds.fights.combatants import FightOdds
 from rfyd.odds.forecast import PointsLeft, StayOrRetreat
 from rfyd.odds.level_ups import rise_chance
 from rfyd.odds.oracle import chance_of
-from rfyd.odds.percentages import MOST_BARS, bands, bars, columns, decimal, histogram, percent
+from rfyd.odds.percentages import MAX_BARS, bands, bars, columns, decimal, histogram, percent
 from rfyd.odds.usage import UsageOdds
 
 Reply: TypeAlias = dict[str, Any]
@@ -75,8 +75,8 @@ def of_test(odds: AbilityTestOdds) -> Reply:
 def of_fight(odds: FightOdds, rules: HouseRules, *, party: bool = False) -> Reply:
     return _reply(
         f"Fought to the finish: {percent(odds.win)} to win, for {decimal(odds.mean_loss)} HP lost on average.",
-        f"Someone goes down: {percent(odds.down)}." * party,
-        "This assumes that everyone attacks in turn, at the first monster still standing." * party,
+        f"Someone goes down: {percent(odds.down)}." if party else "",
+        "This assumes that everyone attacks in turn, at the first monster still standing." if party else "",
         "This assumes one defence for each attack." if rules.miss == "safe" else "",
         *odds.notes,
         _estimated(odds.win),
@@ -90,7 +90,7 @@ def of_usage(odds: UsageOdds) -> Reply:
     return _reply(
         f"A {odds.die} steps down now {percent(odds.step_down)} of the time.",
         f"Uses left: {decimal(odds.mean)} on average, give or take {decimal(odds.spread)}.",
-        bars(bands(odds.distribution, MOST_BARS // 2) | {f"{max(odds.distribution) + 1} or more": odds.more}),
+        bars(bands(odds.distribution, MAX_BARS // 2) | {f"{max(odds.distribution) + 1} or more": odds.more}),
         **odds._asdict(),
     )
 
@@ -117,15 +117,15 @@ def of_table(name: str, results: dict[str, Fraction]) -> Reply:
 
 def _results(results: dict[str, Fraction]) -> str:
     """A table's results in its own order, or the likeliest of a long one."""
-    if len(results) > MOST_BARS:
+    if len(results) > MAX_BARS:
         results = dict(sorted(results.items(), key=lambda result: -result[1]))
     shown: dict[str, Fraction] = {}
-    for text, chance in islice(results.items(), MOST_BARS):
+    for text, chance in islice(results.items(), MAX_BARS):
         label = shorten(text, 40) or "(blank)"
         shown[f"{label} ({len(shown) + 1})" if label in shown else label] = chance
     rest = len(results) - len(shown)
     return bars(shown) + (
-        f"\n  {plural(rest, 'other result')}: {percent(1 - sum(shown.values(), Fraction()))}" * bool(rest)
+        f"\n  {plural(rest, 'other result')}: {percent(1 - sum(shown.values(), Fraction()))}" if rest else ""
     )
 
 
@@ -137,7 +137,7 @@ def of_conflict(odds: ConflictOdds) -> Reply:
     setup = odds.setup
     rows = [
         (
-            f"{spent}{' (now)' * (spent == setup.resources)}",
+            f"{spent}{' (now)' if spent == setup.resources else ''}",
             decimal(each.mean),
             decimal(each.per_head),
             percent(each.no_cost),
@@ -147,7 +147,7 @@ def of_conflict(odds: ConflictOdds) -> Reply:
     ]
     changes = ", ".join(f"{name}={value}" for name, value in setup.rules.changes().items())
     return _reply(
-        f"Changed from the draft: {changes}." * bool(changes),
+        f"Changed from the draft: {changes}." if changes else "",
         f"{plural(setup.dice, 'die', 'dice')} and {plural(setup.pool.nulls, 'Null')}. "
         f"Someone must die or the party retreat: {percent(odds.death)}.",
         setup.rules.past_cap(setup.pool_size),
@@ -173,7 +173,10 @@ def of_run(setup: Setup, conflicts: int) -> Reply:
         columns(
             [
                 ("Retreat rule", "Goals won"),
-                *((rule + " (now)" * (rule == chosen), decimal(each, 2, padded=True)) for rule, each in goals.items()),
+                *(
+                    (rule + (" (now)" if rule == chosen else ""), decimal(each, 2, padded=True))
+                    for rule, each in goals.items()
+                ),
             ]
         ),
         f"Can one consequence kill? {kills}",
@@ -188,9 +191,9 @@ def of_run(setup: Setup, conflicts: int) -> Reply:
 
 def of_choice(choice: StayOrRetreat, party: list[Character]) -> Reply:
     def points(left: PointsLeft | Character) -> str:
-        return f"{left.hp} HP" + f" + {left.ap} AP" * bool(left.ap) if left.hp else "falls"
+        return f"{left.hp} HP" + (f" + {left.ap} AP" if left.ap else "") if left.hp else "falls"
 
-    rows = [["", "Now", "Stay", *["Retreat, if they bear it"] * bool(choice.retreat)]]
+    rows = [["", "Now", "Stay", *(["Retreat, if they bear it"] if choice.retreat else [])]]
     for at, each in enumerate(party):
         fled = [points(choice.retreat[each.name][at])] if choice.retreat else []
         rows.append([shorten(each.name, 24), points(each), points(choice.at_best[at]), *fled])

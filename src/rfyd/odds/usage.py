@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rfyd.dice.tree import faces_of
 from rfyd.engine.state import UsageDie
 from rfyd.odds.distribution import Distribution
-from rfyd.rules.usage import LADDER, STEPS_DOWN
+from rfyd.rules.heroes.usage import LADDER, STEPS_DOWN
 
 UNLISTED = Fraction(1, 1000)
 

@@ -2,8 +2,8 @@
 
 from rfyd.errors import NotAllowed
 
-MOST_STEPS = 600_000  # a step is one multiplication and addition of small numbers, in a Python loop
-MOST_BITS = 13_000  # Python will not print a whole number much longer than this
+MAX_STEPS = 600_000  # a step is one multiplication and addition of small numbers, in a Python loop
+MAX_BITS = 13_000  # Python will not print a whole number much longer than this
 
 
 class TooMuchWork(NotAllowed):
@@ -11,11 +11,11 @@ class TooMuchWork(NotAllowed):
 
 
 class WorkLimit:
-    def __init__(self, refusal: str = "This is too large for exact odds.", steps: int = MOST_STEPS) -> None:
+    def __init__(self, refusal: str = "This is too large for exact odds.", steps: int = MAX_STEPS) -> None:
         self.refusal, self.left = refusal, steps
 
     def spend(self, steps: int, bits: int = 0) -> None:
         """Call this before the work: `steps` on numbers of up to `bits` bits. It refuses what is too much."""
         self.left -= steps + steps * bits // 1_000 + steps * bits**2 // 4_000_000
-        if self.left < 0 or bits > MOST_BITS:
+        if self.left < 0 or bits > MAX_BITS:
             raise TooMuchWork(self.refusal)

@@ -9,8 +9,8 @@ from starlette.applications import Starlette
 from starlette.responses import HTMLResponse
 
 from rfyd.bestiary import store as bestiary_file
-from rfyd.campaign import schema
-from rfyd.campaign.library import Library
+from rfyd.campaign.file import schema
+from rfyd.campaign.library.folder import Library
 from rfyd.errors import Refusal
 from rfyd.pocket.saves import Saves, revisions_of
 from rfyd.tables import shelf_file
@@ -36,7 +36,7 @@ class Browser(Platform):
     reads_slowly = True
 
     def __init__(self, home: Path) -> None:
-        self._library, self._saves = Library(home, glancing=True), Saves(home)
+        self._library, self._saves = Library(home, quick_check=True), Saves(home)
 
     def page_files(self, kind: str) -> PageFiles:
         """The build joins each page's files, and adds those of `page/`."""

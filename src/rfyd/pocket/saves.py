@@ -7,7 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from rfyd.campaign.ledger import Ledger
-from rfyd.campaign.records import now
+from rfyd.campaign.story.records import now
 from rfyd.errors import Refusal
 from rfyd.files import write_whole
 

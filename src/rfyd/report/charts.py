@@ -11,7 +11,7 @@ from rfyd.report.figures import Figure, central
 
 WIDTH, HEIGHT = 340, 200
 LEFT, RIGHT, TOP, BOTTOM = 40, 338, 10, 160
-_MOST_GAPS = 6
+_MAX_GAPS = 6
 _HISTOGRAM_ZERO = 92
 _STEPS = [Fraction(step * 10**power, 10) for power in range(5) for step in (1, 2, 5)]
 
@@ -38,7 +38,7 @@ class Chart(NamedTuple):
 
 def draw(figure: Figure) -> Chart:
     lowest, highest = min([Fraction(), *figure.values]), max([figure.top or _STEPS[0], *figure.values])
-    step = next(step for step in _STEPS if ceil(highest / step) - floor(lowest / step) <= _MOST_GAPS)
+    step = next(step for step in _STEPS if ceil(highest / step) - floor(lowest / step) <= _MAX_GAPS)
     levels = [step * times for times in range(floor(lowest / step), ceil(highest / step) + 1)]
     slot = (RIGHT - LEFT) / len(figure.labels)
     bar = round(slot * 0.72 / len(figure.series), 1) if figure.kind == "bars" else 0

@@ -7,7 +7,7 @@ from rfyd.engine.conflict_rules import (
     DANGERS,
     DIFFICULTIES,
     DRAFT,
-    MOST_PARTICIPANTS,
+    MAX_PARTICIPANTS,
     PREFIX,
     SETTINGS,
     ConflictRules,
@@ -17,16 +17,16 @@ from rfyd.engine.conflict_rules import (
 from rfyd.engine.state import State
 from rfyd.errors import NotUnderstood, Refusal
 from rfyd.names import pick, shorten
-from rfyd.odds.conflicts import Setup
-from rfyd.odds.death import party_of, read_points
-from rfyd.odds.runs import MOST_CONFLICTS
+from rfyd.odds.conflicts.death import party_of, read_points
+from rfyd.odds.conflicts.outlook import Setup
+from rfyd.odds.conflicts.runs import MAX_CONFLICTS
 from rfyd.report.figures import HERO_HP
-from rfyd.rules.conflicts import track_of
-from rfyd.rules.placement import Track
-from rfyd.rules.variants import PRESETS
+from rfyd.rules.conflicts.placement import Track
+from rfyd.rules.conflicts.pools import track_of
+from rfyd.rules.conflicts.variants import PRESETS
 
 LETTERS = ("a", "b", "c")
-MOST_RESOURCES = SETTINGS["conflict_resources"].most
+MAX_RESOURCES = SETTINGS["conflict_resources"].most
 _PENS = {"": 3, "a": 4, "b": 1, "c": 2}  # the draft is drawn in plain ink
 
 
@@ -99,7 +99,7 @@ class Comparison(NamedTuple):
 
 def for_campaign(state: State) -> Comparison:
     """The campaign's party as it stands, and its own conflict rules if it has changed any."""
-    party = tuple(track_of(character, DRAFT) for character in state.active[:MOST_PARTICIPANTS])
+    party = tuple(track_of(character, DRAFT) for character in state.active[:MAX_PARTICIPANTS])
     usual, rules = Comparison(), state.rules.conflict
     return Comparison(party or usual.party, (("a", rules),) if rules != DRAFT else usual.variants)
 
@@ -114,8 +114,8 @@ def read_comparison(query: Mapping[str, str]) -> Comparison:
         variants or (() if has_party else usual.variants),
         DIFFICULTIES[_choice(query, "difficulty", DIFFICULTIES, usual.difficulty)],
         DANGERS[_choice(query, "danger", DANGERS, usual.danger)],
-        _number(query, "resources", range(MOST_RESOURCES + 1), usual.resources),
-        _number(query, "repeat", range(1, MOST_CONFLICTS + 1), usual.conflicts),
+        _number(query, "resources", range(MAX_RESOURCES + 1), usual.resources),
+        _number(query, "repeat", range(1, MAX_CONFLICTS + 1), usual.conflicts),
     )
 
 

@@ -14,7 +14,7 @@ from rfyd.engine.conflict_rules import (
     DANGERS,
     DIFFICULTIES,
     DRAFT,
-    MOST_PARTICIPANTS,
+    MAX_PARTICIPANTS,
     ConflictRules,
     Danger,
     Difficulty,
@@ -22,20 +22,20 @@ from rfyd.engine.conflict_rules import (
 from rfyd.engine.state import HouseRules
 from rfyd.engine.terms import term
 from rfyd.names import listing, plural
-from rfyd.odds.conflicts import Setup
-from rfyd.odds.cost import cost_of
+from rfyd.odds.conflicts.cost import cost_of
+from rfyd.odds.conflicts.outlook import Setup
+from rfyd.odds.conflicts.pool import pool_of
 from rfyd.odds.distribution import mean_of
 from rfyd.odds.estimates import Estimate
 from rfyd.odds.percentages import decimal, percent
-from rfyd.odds.pool import pool_of
 from rfyd.report.figures import HERO_HP, Chapter, Figure
-from rfyd.rules.heroes import Ally
-from rfyd.rules.placement import Track
-from rfyd.rules.wounds import RECOVERY_DIE
+from rfyd.rules.conflicts.placement import Track
+from rfyd.rules.heroes.creation import Ally
+from rfyd.rules.heroes.wounds import RECOVERY_DIE
 
 TRACK = Ally("").track
 SIZES = range(1, 7)
-CROWDS = range(6, MOST_PARTICIPANTS + 1, 4)
+CROWDS = range(6, MAX_PARTICIPANTS + 1, 4)
 TRACKS = range(3, 19, 3)
 
 
@@ -192,7 +192,7 @@ def resources(rules: ConflictRules) -> Chapter:
         "resources",
         "What a resource buys",
         finding,
-        paragraphs * bool(saved),
+        paragraphs if saved else [],
         [
             Figure(
                 "The cost, by resources",

@@ -9,20 +9,20 @@ from itertools import accumulate, pairwise
 from rfyd.engine.state import ABILITIES, HouseRules, UsageDie
 from rfyd.engine.terms import signed, term
 from rfyd.odds.ability_tests import ability_test_odds
-from rfyd.odds.combatants import FightOdds, Foe, Hero
 from rfyd.odds.distribution import Distribution, chances, mean_of
 from rfyd.odds.estimates import Estimate
-from rfyd.odds.fights import fight_odds
+from rfyd.odds.fights.combatants import FightOdds, Foe, Hero
+from rfyd.odds.fights.whole_fights import fight_odds
 from rfyd.odds.level_ups import ABILITY_ROLLS, after_level
 from rfyd.odds.percentages import decimal, percent
 from rfyd.odds.usage import usage_odds
 from rfyd.report.figures import HERO_HP, Chapter, Figure
-from rfyd.rules.ability_tests import DCS, MOST_TRAITS, Edge
-from rfyd.rules.fights import HERO_DAMAGE, LEVELS, Level, Weapon
-from rfyd.rules.heroes import MODIFIERS, modifier
-from rfyd.rules.levels import RETIREMENT_LEVEL
-from rfyd.rules.traits import ARMOR_POINTS
-from rfyd.rules.usage import LADDER
+from rfyd.rules.fights.combat import HERO_DAMAGE, LEVELS, Level, Weapon
+from rfyd.rules.heroes.creation import MODIFIERS, modifier
+from rfyd.rules.heroes.levels import RETIREMENT_LEVEL
+from rfyd.rules.heroes.traits import ARMOR_POINTS
+from rfyd.rules.heroes.usage import LADDER
+from rfyd.rules.rolls.ability_tests import DCS, MAX_TRAITS, Edge
 
 NEW_SCORES = chances(Counter(sorted(ABILITY_ROLLS)))
 BONUSES = range(-3, 7)
@@ -39,7 +39,7 @@ def tests(rules: HouseRules) -> Chapter:
 
     lowest = sorted(max(score, min(NEW_SCORES)) for score, _ in MODIFIERS)
     rows = [range(*ends) for ends in pairwise([*lowest, max(NEW_SCORES) + 1])]
-    best = modifier(max(NEW_SCORES), rules) + MOST_TRAITS
+    best = modifier(max(NEW_SCORES), rules) + MAX_TRAITS
     return Chapter(
         "tests",
         "Tests",

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from rfyd.engine.conflict_rules import DANGERS, DIFFICULTIES, RETREAT_RULES, Danger
 from rfyd.engine.terms import term
 from rfyd.names import plural
-from rfyd.odds import design_goals
-from rfyd.odds.conflicts import Setup, conflict_odds
-from rfyd.odds.cost import cost_of
+from rfyd.odds.conflicts import design_goals
+from rfyd.odds.conflicts.cost import cost_of
+from rfyd.odds.conflicts.outlook import Setup, conflict_odds
 from rfyd.odds.distribution import mean_of
 from rfyd.odds.estimates import Estimate
 from rfyd.report import charts

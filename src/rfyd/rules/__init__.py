@@ -6,10 +6,11 @@ from rfyd.engine.registry import import_all
 # Every module is found. These names only give the order of the moves within each chapter of the help.
 import_all(
     __name__,
-    *("ability_tests", "oracle", "rolls", "inspiration", "world", "heroes", "scenes", "levels", "fights"),
-    *("conflicts", "narration", "usage", "pack", "pages", "threads", "maps", "reminders"),
-    *("traits", "wounds", "corrections", "overruling", "edits", "house"),
-    "variants",
+    *("rolls.ability_tests", "rolls.oracle", "rolls.free_rolls", "ideas.random_moves", "notebook.world"),
+    *("heroes.creation", "story.scenes", "heroes.levels", "fights.combat", "conflicts.pools", "conflicts.narration"),
+    *("heroes.usage", "heroes.pack", "notebook.pages", "notebook.threads", "notebook.maps", "notebook.reminders"),
+    *("heroes.traits", "heroes.wounds", "editing.corrections", "editing.overruling", "editing.edits", "house"),
+    *("conflicts.variants", "story.careers", "fights.fleeing", "merging.joins", "heroes.paper_heroes"),
 )
 
 EVENTS = tuple(event_kinds())

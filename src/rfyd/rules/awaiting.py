@@ -4,7 +4,8 @@ from typing import Literal, NamedTuple
 
 from rfyd.engine.state import State
 from rfyd.names import listing, plural
-from rfyd.rules import conflicts, levels
+from rfyd.rules.conflicts import pools
+from rfyd.rules.heroes import levels
 
 
 class Awaiting(NamedTuple):
@@ -22,10 +23,10 @@ def awaiting(state: State) -> Awaiting:
             "down", f"{names} {'is' if len(state.down) == 1 else 'are'} down.", "/spare with a scar, or /die"
         )
     if conflict := state.conflict:
-        if conflicts.spent(state):
+        if pools.spent(state):
             return Awaiting("finish", "Every die is spent, and the goal is won.", "/finish with the ending")
         retreat = "" if conflict.begun else ", or /retreat"
-        if not conflicts.survivable(state):
+        if not pools.survivable(state):
             choice = "someone must fall" if conflict.begun else "it is a death or a retreat"
             text = f"No placement keeps everyone alive: {choice}."
             return Awaiting("death", text, f"/narrate FACE on=WHO fall=yes{retreat}")

@@ -10,7 +10,7 @@ from rfyd.errors import NotUnderstood
 from rfyd.names import fold, pick
 from rfyd.tables.shelf import Shelf
 
-MOST_SCENES_PER_LEVEL = 1_000
+MAX_SCENES_PER_LEVEL = 1_000
 MEANINGS = {
     "modifiers": "Scores of 6 to 8 give −1 (corrected), or −3 as the text prints it.",
     "ties": "Whether a total equal to the DC fails or succeeds.",
@@ -41,8 +41,8 @@ def read_rule(name: str, value: str, shelf: Shelf | None = None) -> tuple[str, i
     if name in SETTINGS:
         return name, DRAFT.changed({name: value}).settings()[name]
     if name == "scenes_per_level":
-        if not (value.isdecimal() and len(value) < 9 and 1 <= int(value) <= MOST_SCENES_PER_LEVEL):
-            raise NotUnderstood(f"scenes_per_level is a whole number from 1 to {MOST_SCENES_PER_LEVEL:,}.")
+        if not (value.isdecimal() and len(value) < 9 and 1 <= int(value) <= MAX_SCENES_PER_LEVEL):
+            raise NotUnderstood(f"scenes_per_level is a whole number from 1 to {MAX_SCENES_PER_LEVEL:,}.")
         return name, int(value)
     if shelf and name.startswith("oracle") and fold(value) not in choices(name):
         return name, shelf.find(value).key

@@ -10,7 +10,7 @@ from hashlib import sha256
 from typing import Literal, TypeAlias
 
 from rfyd.engine import MAX_ENTRY
-from rfyd.errors import ChangedMeanwhile, NeedsWord, NotAllowed, NotUnderstood
+from rfyd.errors import ChangedMeanwhile, NeedsAnswer, NotAllowed, NotUnderstood
 from rfyd.names import comma_list, fold
 
 Existing: TypeAlias = Literal["both", "replace"] | None
@@ -57,7 +57,7 @@ class Guard:
     def confirm(self, field: str, stored: Value, question: str) -> None:
         """Ask before an unseen change is lost, where there is no keeping both."""
         if self.changed(field, stored) and self.existing != "replace":
-            raise NeedsWord(question, "seen", self._having_seen({field: stored}))
+            raise NeedsAnswer(question, "seen", self._having_seen({field: stored}))
 
     def confirm_choice(self, field: str, label: str, stored: str | int, typed: str | int | None) -> None:
         """The same for a field that holds one name, number or choice. None leaves it alone."""

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from rfyd.dice import parse
 from rfyd.errors import NotUnderstood
 from rfyd.names import fold, printable, shorten
-from rfyd.sqlite_files import lookup_key
+from rfyd.sqlite.shelves import lookup_key
 
 MAX_BYTES = 20_000_000
 MAX_ROWS = 100_000

@@ -127,7 +127,7 @@ def _row(span: str, escaped: str) -> Row:
     # Books print the top of a d100 as 00, and that of a d1000 as 000.
     low, high = (10 ** len(end) if re.fullmatch("00+", end) else int(end) for end in (found[1], found[2] or found[1]))
     if low > high:
-        raise NotUnderstood(f"The range “{span}” runs backwards{': 00 is 100' * span.startswith('00')}.")
+        raise NotUnderstood(f"The range “{span}” runs backwards{': 00 is 100' if span.startswith('00') else ''}.")
     return Row(low, high, text)
 
 

@@ -83,5 +83,5 @@ def reference(name: str, label: str = "", times: str = "", *, different: bool = 
     if not name:
         return label
     if times not in ("", "1"):
-        name = f"{times} {'different ' * different}× {name}"
+        name = f"{times} {'different ' if different else ''}× {name}"
     return f"[[{name}|{label}]]" if label and label != name else f"[[{name}]]"

@@ -35,7 +35,7 @@ def referrers(file: ShelfFile, ids: Collection[str]) -> Iterator[tuple[Table, se
 def repoint(file: ShelfFile, key: str, names: set[str], renamed: Table) -> None:
     """Make the table with this key call `renamed` by its new name, where it used one of `names`."""
     if table := file.get(key):
-        new = [renamed.name] * (_id_of(file, renamed.name, table) == renamed.lasting_id) + [renamed.key]
+        new = ([renamed.name] if _id_of(file, renamed.name, table) == renamed.lasting_id else []) + [renamed.key]
         rows = (replace(row, text=MARK.sub(partial(_repointed, names, new), row.text)) for row in table.rows)
         file.put(replace(table, rows=tuple(rows)))
 

@@ -9,9 +9,9 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from rfyd import sqlite_files
 from rfyd.names import fold
-from rfyd.sqlite_files import FileFormat, lookup_key
+from rfyd.sqlite import shelves
+from rfyd.sqlite.shelves import FileFormat, lookup_key
 from rfyd.tables.model import Table, TableSummary
 
 
@@ -41,7 +41,7 @@ _SUMMARY = "key, tables.name, die, collection, row_count, id"
 @contextmanager
 def opened(path: Path, *, write: bool = False) -> Iterator["ShelfFile"]:
     """One transaction. Reading a shelf that does not exist yet creates nothing."""
-    with (sqlite_files.writing if write else sqlite_files.reading)(path, FORMAT) as db:
+    with (shelves.writing if write else shelves.reading)(path, FORMAT) as db:
         yield ShelfFile(db)
 
 
@@ -105,7 +105,7 @@ class ShelfFile:
         self._db.executemany("INSERT INTO names VALUES (?, ?)", [(name, own) for name in names])
 
     def delete(self, table: Table, *, keep_favourite: bool = False) -> None:
-        for holder in ("tables", "names", "later_keys", *["favourites"] * (not keep_favourite)):
+        for holder in ("tables", "names", "later_keys", *(["favourites"] if not keep_favourite else [])):
             self._db.execute(f"DELETE FROM {holder} WHERE id = ?", [table.lasting_id])
 
     def favourites(self) -> set[str]:

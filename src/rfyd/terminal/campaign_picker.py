@@ -1,24 +1,24 @@
 """`rfyd play` with no campaign named: choose one, or make one."""
 
 from rfyd.campaign.ledger import Ledger
-from rfyd.campaign.library import Library, NoCampaign
+from rfyd.campaign.library.folder import Library, NoCampaign
 from rfyd.campaign.state_json import summary_json
 from rfyd.errors import NotUnderstood, Refusal
 from rfyd.terminal.keyboard import Keyboard
 from rfyd.wording.recap import summary_line
 
-MOST_OFFERED = 9
+MAX_OFFERED = 9
 FIRST_NAME = "My campaign"
 
 
 def choose(library: Library, keyboard: Keyboard) -> Ledger:
     screen, ledgers = keyboard.screen, library.ledgers()
-    offered = {str(number): ledger for number, ledger in enumerate(ledgers[:MOST_OFFERED], 1)}
+    offered = {str(number): ledger for number, ledger in enumerate(ledgers[:MAX_OFFERED], 1)}
     question = f"Name your first campaign (Enter for “{FIRST_NAME}”):"
     if ledgers:
         screen.heading("Your campaigns")
         screen.say(*(f"  {number}. {summary_line(summary_json(ledger))}" for number, ledger in offered.items()))
-        screen.say(*[f"  And {len(ledgers) - MOST_OFFERED} more, by name."] * (len(ledgers) > MOST_OFFERED))
+        screen.say(*([f"  And {len(ledgers) - MAX_OFFERED} more, by name."] if len(ledgers) > MAX_OFFERED else []))
         question = "A number, or the name of a new campaign (Enter for 1):"
     while True:
         answer = keyboard.answer(question) or ("1" if ledgers else FIRST_NAME)

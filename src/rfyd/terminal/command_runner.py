@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from rfyd.campaign.log_commands import Undo
+from rfyd.campaign.story.log_commands import Undo
 from rfyd.dice import split_faces
 from rfyd.engine import Command
-from rfyd.errors import DieNeeded, NeedsWord, NotUnderstood, WouldReplace
+from rfyd.errors import DieNeeded, NeedsAnswer, NotUnderstood, WouldReplace
 from rfyd.language.queries.odds import Odds
 from rfyd.language.values import with_option
 from rfyd.names import plural
 from rfyd.play import play
-from rfyd.rules.scenes import End
+from rfyd.rules.story.scenes import End
 from rfyd.terminal.keyboard import Keyboard
 from rfyd.terminal.transcript import Transcript
 
@@ -37,7 +37,7 @@ class CommandRunner:
                 answers.append(self._faces(need))
             except WouldReplace as need:
                 command = with_option(command, *need.option_for(self.keyboard.choice(need.question, need.choices)))
-            except NeedsWord as need:
+            except NeedsAnswer as need:
                 if not self.keyboard.yes(need.question):
                     raise KeyboardInterrupt from None
                 command = with_option(command, need.key, need.value)

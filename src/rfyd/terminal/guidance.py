@@ -9,9 +9,9 @@ from rfyd.language.completion import written
 from rfyd.language.parser import verb_in
 from rfyd.names import listing, shorten
 from rfyd.play import play
-from rfyd.rules import conflicts
 from rfyd.rules.awaiting import awaiting
-from rfyd.rules.sparks import narration_prompt
+from rfyd.rules.conflicts import pools
+from rfyd.rules.rolls.sparks import narration_prompt
 from rfyd.wording import sheet
 
 WELCOME = (
@@ -22,11 +22,11 @@ WELCOME = (
     "  /hero Ada        roll a hero, and fill in the rest as you go",
     "/help lists every command, and /undo takes any move back.",
 )
-_MOST_IN_STATUS = 4
+_MAX_IN_STATUS = 4
 
 
 def _track(fighter: Fighter) -> str:
-    points = f"{fighter.hp}/{fighter.max_hp} HP" + f" {fighter.ap} AP" * bool(fighter.max_ap)
+    points = f"{fighter.hp}/{fighter.max_hp} HP" + (f" {fighter.ap} AP" if fighter.max_ap else "")
     return f"{shorten(fighter.name, 18)} {points if fighter.status == 'active' else fighter.status}"
 
 
@@ -34,9 +34,9 @@ def status(state: State, real_dice: bool) -> str:
     """The scene, the HP and what the game awaits."""
     parts = [f"Scene {state.scene.number}"] if state.scene else []
     for group in (state.active + state.down, [each for each in state.monsters if each.status == "active"]):
-        more = [f"{len(group) - _MOST_IN_STATUS} more"] * (len(group) > _MOST_IN_STATUS)
-        parts.append(", ".join([*map(_track, group[:_MOST_IN_STATUS]), *more]))
-    return "; ".join(filter(None, [*parts, "real dice" * real_dice, awaiting(state).text]))
+        more = [f"{len(group) - _MAX_IN_STATUS} more"] if len(group) > _MAX_IN_STATUS else []
+        parts.append(", ".join([*map(_track, group[:_MAX_IN_STATUS]), *more]))
+    return "; ".join(filter(None, [*parts, "real dice" if real_dice else "", awaiting(state).text]))
 
 
 def next_step(state: State) -> str:
@@ -62,7 +62,7 @@ def saved(number: int, story: str) -> str:
 
 def conflict_advice(ledger: Ledger, state: State) -> list[str]:
     """The piles, the suggested placement, staying against retreat, and a prompt for the next die."""
-    if not (conflict := state.conflict) or conflicts.spent(state) or state.down:
+    if not (conflict := state.conflict) or pools.spent(state) or state.down:
         return []
     lines = sheet.piles(state)
     if not conflict.begun and conflict.pile(safe=False):
@@ -72,17 +72,17 @@ def conflict_advice(ledger: Ledger, state: State) -> list[str]:
 
 
 def _next_die(ledger: Ledger, state: State, conflict: Conflict) -> list[str]:
-    if not conflict.begun and not conflicts.survivable(state):
+    if not conflict.begun and not pools.survivable(state):
         return []  # the choice between a death and a retreat comes first
-    place, bearer = conflicts.next_die(state)
+    place, bearer = pools.next_die(state)
     face, safe = conflict.dice[place].face, conflict.is_safe(conflict.dice[place])
     on = "" if safe else f" on={written(bearer.name) if bearer else 'WHO'}"
-    fewest = conflicts.deaths(state)
-    able = [] if safe else conflicts.able_participants(state)
-    worse = [each.name for each in able if conflicts.deaths_if(state, place, each) > fewest]
+    fewest = pools.deaths(state)
+    able = [] if safe else pools.able_participants(state)
+    worse = [each.name for each in able if pools.deaths_if(state, place, each) > fewest]
     more = "more deaths" if fewest else "a death"
     return [
         f"For the {'safe' if safe else 'costly'} {face}: {narration_prompt(ledger.shelf, conflict, place)}",
         f"    /narrate {face}{on} and your sentence",
-        *[f"Take care: on {listing(worse, 'or')}, this {face} forces {more}."] * bool(worse),
+        *([f"Take care: on {listing(worse, 'or')}, this {face} forces {more}."] if worse else []),
     ]

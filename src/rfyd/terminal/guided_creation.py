@@ -10,9 +10,11 @@ from rfyd.engine.state import Armor, Character
 from rfyd.errors import Refusal
 from rfyd.language.values import build
 from rfyd.language.verbs import verb_of
-from rfyd.rules import heroes, levels, scenes, traits, world
-from rfyd.rules.ideas import IdeaGenerator, fitting_world, split_armor
-from rfyd.rules.sequels import last_ending
+from rfyd.rules.heroes import creation, levels, traits
+from rfyd.rules.ideas.idea_tables import IdeaGenerator, fitting_world, split_armor
+from rfyd.rules.notebook import world
+from rfyd.rules.story import scenes
+from rfyd.rules.story.sequels import last_ending
 from rfyd.terminal.command_runner import CommandRunner
 from rfyd.wording import sheet
 
@@ -63,16 +65,16 @@ class GuidedCreation:
     def hero(self) -> None:
         self._begin("A new hero")
         taken = [fighter.name for fighter in self.transcript.state.fighters]
-        name = self._step("name", partial(self._play_as, heroes.Hero, "name"), lambda: taken)
+        name = self._step("name", partial(self._play_as, creation.Hero, "name"), lambda: taken)
         if not name:
             self.screen.aside("A name is drawn for now. /rename changes it.")
             name = IdeaGenerator(self.transcript.ledger.shelf, self.dice, self.transcript.state.ready_world).new_name(
                 "name", taken
             )
-            self._play_as(heroes.Hero, "name", name)
+            self._play_as(creation.Hero, "name", name)
         self._swap(name)
         self._step("concept", lambda text: self._play_as(traits.Trait, "concept", text, who=name))
-        for kinds, most in heroes.STARTING_TRAITS.items():
+        for kinds, most in creation.STARTING_TRAITS.items():
             kind, had = kinds.removesuffix("s"), lambda: traits.categories(self._hero(name))
             while (number := len(getattr(self._hero(name), kinds)) + 1) <= most:
                 if not self._step(kind, partial(self._trait, name, kind), had, f" {number} of {most}"):
@@ -148,7 +150,7 @@ class GuidedCreation:
         self.screen.say("You may swap two of them, once. HP equal CON.")
         while pair := self.keyboard.detail("Swap (such as str con):"):
             if pair.casefold() in ("n", "no") or self._succeeds(
-                lambda: self._play_as(heroes.Swap, "scores", pair, who=name)
+                lambda: self._play_as(creation.Swap, "scores", pair, who=name)
             ):
                 return
 

@@ -8,8 +8,8 @@ from rfyd.errors import NotAllowed, Refusal
 from rfyd.language.parser import names_for, parse, verb_in
 from rfyd.language.prompt_commands import Create, DiceMode, Quit
 from rfyd.names import plural
-from rfyd.rules.edits import Edit, prose_of, words_of
-from rfyd.rules.levels import LevelUp
+from rfyd.rules.editing.edits import Edit, prose_of, words_of
+from rfyd.rules.heroes.levels import LevelUp
 from rfyd.rules.overwrite_guard import digests
 from rfyd.terminal.command_runner import CommandRunner
 from rfyd.terminal.guided_creation import GuidedCreation

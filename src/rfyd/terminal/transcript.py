@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from rfyd.campaign.ledger import Ledger, View
-from rfyd.campaign.previously import previously
-from rfyd.campaign.records import Record
-from rfyd.campaign.undone_by_others import Loss, losses
+from rfyd.campaign.story.previously import previously
+from rfyd.campaign.story.records import Record
+from rfyd.campaign.story.undone_by_others import Loss, losses
 from rfyd.engine import HOST, Entry
 from rfyd.engine.pictures import without_pictures
 from rfyd.errors import Refusal
@@ -17,7 +17,7 @@ from rfyd.terminal.screen import Screen
 from rfyd.wording.entries import cards, summary
 from rfyd.wording.recap import recap
 
-MOST_NEWS = 20
+MAX_NEWS = 20
 RECALLED = 3  # entries shown on return
 
 
@@ -30,7 +30,7 @@ class Transcript:
         self._trouble = ""
 
     def greet(self) -> None:
-        self.screen.heading(f"Welcome {'back ' * bool(self.revision)}to {self.ledger.name}")
+        self.screen.heading(f"Welcome {'back ' if self.revision else ''}to {self.ledger.name}")
         if not self.revision:
             self.screen.say(*guidance.WELCOME)
             self._advised = [guidance.next_step(self.state)]
@@ -89,7 +89,7 @@ class Transcript:
             self.screen.warning(notice)
         if notice or revision < self.revision:
             self.screen.facts("The campaign's file was replaced. It now stands like this.", *recap(state))
-        elif (missed := revision - self.revision - MOST_NEWS) > 0:
+        elif (missed := revision - self.revision - MAX_NEWS) > 0:
             self.screen.aside(f"{plural(missed, 'move')} went by, which /journal shows. Then:")
         for record, entry in news:
             self._show(record, entry, own=record.revision == own)
@@ -102,7 +102,7 @@ class Transcript:
             self.screen.facts(f"{loss.by or HOST} {loss.how} your writing in entry {loss.entry}. Yours read: “{yours}”")
 
     def _news(self, view: View) -> list[tuple[Record, Entry | None]]:
-        records = list(view.log.records(max(self.revision, view.revision - MOST_NEWS)))
+        records = list(view.log.records(max(self.revision, view.revision - MAX_NEWS)))
         return [
             (
                 each,

@@ -13,7 +13,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from rfyd.errors import NotUnderstood
-from rfyd.web.guard import Guard
+from rfyd.web.access.guard import Guard
 from rfyd.web.request import refused
 from rfyd.web.routes import (
     backups_and_merges,

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rfyd.campaign.ledger import Ledger
-from rfyd.campaign.library import Library, NoCampaign
+from rfyd.campaign.library.folder import Library, NoCampaign
 from rfyd.errors import Refusal
 from rfyd.names import shorten
 

@@ -9,8 +9,8 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import Generic, NamedTuple, TypeVar
 
-MOST_COMPARED = 300  # earlier items whose words are compared with those of each new one
-MOST_WORDS = 40
+MAX_COMPARED = 300  # earlier items whose words are compared with those of each new one
+MAX_WORDS = 40
 
 T = TypeVar("T")
 
@@ -27,7 +27,7 @@ class Marks(NamedTuple):
 class Item(Generic[T]):
     def __init__(self, read: T, whole: object, name: str, body: object, opening: str = "") -> None:
         self.read = read
-        self.marks = Marks(_hash(whole), _hash(name), _hash(body), " ".join(opening[:500].split()[:MOST_WORDS]))
+        self.marks = Marks(_hash(whole), _hash(name), _hash(body), " ".join(opening[:500].split()[:MAX_WORDS]))
         self.id, self.place = "", 0
         self.part_of = ""  # the id of the earlier item that this one was split from
 
@@ -38,7 +38,7 @@ def identified(items: Sequence[Item[T]], known: Mapping[str, Marks]) -> Sequence
         item.place = place
     free = dict(known)
     _match(items, free, Marks._fields.index("whole"))
-    changed = {id: set(marks.words.split()) for id, marks in islice(free.items(), MOST_COMPARED)}
+    changed = {id: set(marks.words.split()) for id, marks in islice(free.items(), MAX_COMPARED)}
     for mark in ("name", "body"):
         _match(items, free, Marks._fields.index(mark))
     counts: Counter[str] = Counter()

@@ -5,22 +5,25 @@ from datetime import datetime
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from rfyd.campaign.previously import gist_of
+from rfyd.campaign.story.previously import gist_of
 from rfyd.engine import HOST, conflict_rules, sentences
 from rfyd.engine.notebook import PAGE_KINDS
 from rfyd.engine.pictures import split_pictures
 from rfyd.engine.state import ABILITIES, CATEGORIES
 from rfyd.engine.terms import signed, term, tone
-from rfyd.export import render_markdown
 from rfyd.names import comma_list, listing, plural, shorten
 from rfyd.odds.percentages import percent
-from rfyd.rules import ability_tests, fights, heroes, house, levels, traits, usage
+from rfyd.rules import house
+from rfyd.rules.conflicts.variants import PRESETS
+from rfyd.rules.fights import combat
+from rfyd.rules.heroes import creation, levels, traits, usage
 from rfyd.rules.overwrite_guard import NOTHING, digests
-from rfyd.rules.variants import PRESETS
+from rfyd.rules.rolls import ability_tests
 from rfyd.web.page_files import FONTS
 from rfyd.web.urls import api_url, campaign_url, url
 from rfyd.web.views.excerpts import plain_words
 from rfyd.web.views.links import with_reachable_tables
+from rfyd.wording import prose
 
 environment = Environment(
     loader=PackageLoader("rfyd.web"),
@@ -31,7 +34,7 @@ environment = Environment(
     auto_reload=False,
 )
 environment.filters.update(
-    prose=lambda text: with_reachable_tables(render_markdown.render(text)),
+    prose=lambda text: with_reachable_tables(prose.render(text)),
     plain_words=plain_words,
     gist_of=gist_of,
     split_pictures=split_pictures,
@@ -61,8 +64,8 @@ environment.globals.update(
     PAGE_KINDS=PAGE_KINDS,
     PRESETS=PRESETS,
     conflict_rules=conflict_rules,
-    fights=fights,
-    heroes=heroes,
+    fights=combat,
+    heroes=creation,
     house=house,
     levels=levels,
     tests=ability_tests,

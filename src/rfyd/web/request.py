@@ -14,12 +14,12 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from rfyd.campaign.ledger import Ledger
-from rfyd.campaign.library import NoCampaign
-from rfyd.campaign.view import View
+from rfyd.campaign.library.folder import NoCampaign
+from rfyd.campaign.story.view import View
 from rfyd.errors import NotAllowed, NotUnderstood, Refusal, StorageError
 from rfyd.web import receipts
+from rfyd.web.access.invitations import Seat
 from rfyd.web.campaign_ids import is_handle
-from rfyd.web.invitations import Seat
 from rfyd.web.rendering import render
 from rfyd.web.server_state import ServerState
 from rfyd.web.subject_ids import present
@@ -64,7 +64,7 @@ def identify(http: Request) -> Player | None:
         return Player("")
     # Never by address: other users of this machine are local, and a tunnel or a proxy makes everyone look so.
     scheme, _, bearer = http.headers.get("authorization", "").partition(" ")
-    tokens = _cookies(http, HOST_COOKIE) + [bearer.strip()] * (scheme.lower() == "bearer")
+    tokens = _cookies(http, HOST_COOKIE) + ([bearer.strip()] if scheme.lower() == "bearer" else [])
     if any(map(server.invitations.is_host, tokens)):
         return Player(server.invitations.host_name if server.lan_url else "")
     seat = seat_of(http, http.path_params.get("name")) if server.lan_url else None

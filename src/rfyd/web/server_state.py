@@ -4,16 +4,16 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from rfyd.bestiary import Bestiary
 from rfyd.campaign.ledger import Reply
-from rfyd.campaign.library import Library
+from rfyd.campaign.library.folder import Library
 from rfyd.tables.shelf import Shelf
+from rfyd.web.access.invitations import Invitations
+from rfyd.web.access.run_key import RunKey
 from rfyd.web.campaign_ids import CampaignIds
 from rfyd.web.event_stream import EventStreams
 from rfyd.web.held_uploads import HeldUploads, UploadedTables
-from rfyd.web.invitations import Invitations
 from rfyd.web.platform import Platform
 from rfyd.web.receipts import Receipts
 from rfyd.web.render_cache import RenderCache
-from rfyd.web.run_key import RunKey
 
 if TYPE_CHECKING:
     from rfyd.importing.statblocks import Proposals

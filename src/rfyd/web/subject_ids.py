@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias, TypedDict
 
-from rfyd.campaign.view import View
+from rfyd.campaign.story.view import View
 from rfyd.engine.notebook import Page
 from rfyd.errors import NotAllowed
 from rfyd.web.views import journal

@@ -8,9 +8,9 @@ from rfyd.engine import HOST, Card, Entry
 from rfyd.engine.pictures import without_pictures
 from rfyd.engine.terms import term, tone
 from rfyd.names import listing, shorten
-from rfyd.rules.ability_tests import Tested
-from rfyd.rules.interrupts import Interrupted
-from rfyd.rules.overruling import VERDICTS, has_lapsed, interrupt_of, verdict_of
+from rfyd.rules.editing.overruling import VERDICTS, has_lapsed, interrupt_of, verdict_of
+from rfyd.rules.rolls.ability_tests import Tested
+from rfyd.rules.rolls.interrupts import Interrupted
 
 
 def cards(entry: Entry) -> list[Card]:

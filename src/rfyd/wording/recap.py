@@ -9,26 +9,26 @@ from rfyd.engine.terms import numbers
 from rfyd.names import plural, shorten, some_of
 from rfyd.rules.awaiting import awaiting
 
-MOST_NAMED = 9
+MAX_NAMED = 9
 
 
 def points(fighter: Fighter) -> str:
     """`9 of 11 HP, 2 of 2 AP`, or the status of someone who is out of play."""
     if fighter.status != "active":
         return fighter.status
-    return f"{fighter.hp} of {fighter.max_hp} HP" + f", {fighter.ap} of {fighter.max_ap} AP" * bool(fighter.max_ap)
+    return f"{fighter.hp} of {fighter.max_hp} HP" + (f", {fighter.ap} of {fighter.max_ap} AP" if fighter.max_ap else "")
 
 
 def thread_title(thread: Thread) -> str:
-    return thread.name + f" ({thread.progress} of {thread.clock})" * bool(thread.clock)
+    return thread.name + (f" ({thread.progress} of {thread.clock})" if thread.clock else "")
 
 
 def _scene(state: State) -> list[str]:
     if not (scene := state.scene):
-        return [f"{plural(state.scenes_completed, 'scene')} completed"] * bool(state.scenes_completed)
+        return [f"{plural(state.scenes_completed, 'scene')} completed"] if state.scenes_completed else []
     return [
         f"Scene {scene.number}{f': {shorten(scene.location, 200)}' if scene.location else ' is open'}",
-        *[f"Purpose: {shorten(scene.purpose, 200)}"] * bool(scene.purpose),
+        *([f"Purpose: {shorten(scene.purpose, 200)}"] if scene.purpose else []),
     ]
 
 
@@ -37,7 +37,7 @@ def summary_line(campaign: Mapping[str, Any]) -> str:
     if "error" in campaign:
         return f"{campaign['name']}: {campaign['error']}"
     heroes, scenes = (
-        some_of(campaign["heroes"], MOST_NAMED) or "no hero yet",
+        some_of(campaign["heroes"], MAX_NAMED) or "no hero yet",
         plural(campaign["scenes_completed"], "scene"),
     )
     return f"{campaign['name']}: {heroes}, {scenes} completed, last played {campaign['played'][:10]}"
@@ -46,13 +46,13 @@ def summary_line(campaign: Mapping[str, Any]) -> str:
 def recap(state: State) -> list[str]:
     """Plain text: the world, the scene, who stands where, what is unresolved, and last what the game awaits."""
     world = [shorten(part, 200).rstrip(".") for part in (state.world.genre, state.world.setting) if part]
-    lines = [f"The world: {'. '.join(world)}"] * bool(world) + _scene(state)
+    lines = ([f"The world: {'. '.join(world)}"] if world else []) + _scene(state)
     groups = {
         "The party": [f"{each.name} ({points(each)})" for each in [*state.active, *state.down]],
         "Facing": [f"{each.name} ({points(each)})" for each in state.monsters if each.status == "active"],
         "Open threads": [thread_title(thread) for thread in state.threads if thread.status == "open"],
     }
-    lines += [f"{title}: {some_of(things, MOST_NAMED)}" for title, things in groups.items() if things]
+    lines += [f"{title}: {some_of(things, MAX_NAMED)}" for title, things in groups.items() if things]
     if conflict := state.conflict:
         lines.append(f"A conflict is open{f': {shorten(conflict.goal, 200)}' if conflict.goal else ''}")
         lines.append(f"Safe: {numbers(conflict.faces(safe=True))}. Costly: {numbers(conflict.faces(safe=False))}")

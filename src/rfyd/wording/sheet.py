@@ -8,11 +8,12 @@ from rfyd.engine.pictures import without_pictures
 from rfyd.engine.state import Character, HouseRules, State
 from rfyd.engine.terms import numbers, signed, term
 from rfyd.names import listing, plural
-from rfyd.rules import conflicts, house
-from rfyd.rules.heroes import PURCHASE_POWER, modifier
-from rfyd.rules.levels import RETIREMENT_LEVEL
-from rfyd.rules.pack import counted
-from rfyd.rules.world import PARTS
+from rfyd.rules import house
+from rfyd.rules.conflicts import pools
+from rfyd.rules.heroes.creation import PURCHASE_POWER, modifier
+from rfyd.rules.heroes.levels import RETIREMENT_LEVEL
+from rfyd.rules.heroes.pack import counted
+from rfyd.rules.notebook.world import PARTS
 from rfyd.wording.recap import points, thread_title
 
 
@@ -78,30 +79,30 @@ def scene(state: State) -> list[str]:
 
 def suggested_placement(state: State) -> str:
     """`Ada takes 3 and 2; Pip takes 1`, in an order that can be played as it is read."""
-    conflict, shares = conflicts.open_conflict(state), dict[str, list[str]]()
-    for at, bearer in conflicts.suggested_bearers(state).items():
+    conflict, shares = pools.open_conflict(state), dict[str, list[str]]()
+    for at, bearer in pools.suggested_bearers(state).items():
         shares.setdefault(bearer.name, []).append(str(conflict.dice[at].face))
     return "; ".join(f"{name} takes {listing(faces)}" for name, faces in shares.items())
 
 
 def free_choice(state: State) -> str:
     """Said where some must fall and some can live, so that the suggestion is not taken for a sentence of death."""
-    some = 0 < conflicts.deaths(state) < len(conflicts.able_participants(state))
+    some = 0 < pools.deaths(state) < len(pools.able_participants(state))
     return "Who falls is your choice: it can be anyone, with no more deaths." if some else ""
 
 
 def piles(state: State) -> list[str]:
     """The open conflict's dice that are still to be narrated, and where the costly ones could go."""
-    if not (conflict := state.conflict) or conflicts.spent(state):
+    if not (conflict := state.conflict) or pools.spent(state):
         return []
     left = f"safe {numbers(conflict.faces(safe=True))}; costly {numbers(conflict.faces(safe=False))}"
     if conflict.costs and conflict.rules.cost != "face":
         left += f", which cost {numbers(map(conflict.cost, conflict.pile(safe=False)))}"
-    if unused := conflicts.unused_nulls(conflict):
+    if unused := pools.unused_nulls(conflict):
         left += f"; {plural(unused, 'Null')} unused"
-    deaths, choice = conflicts.deaths(state), free_choice(state)
+    deaths, choice = pools.deaths(state), free_choice(state)
     aim = f"in this order, for the fewest deaths ({deaths})" if deaths else "so that all live"
-    return labelled({"Dice left": left, f"Suggested, {aim}": suggested_placement(state)}) + [choice] * bool(choice)
+    return labelled({"Dice left": left, f"Suggested, {aim}": suggested_placement(state)}) + ([choice] if choice else [])
 
 
 def world(state: State) -> list[str]:
@@ -110,7 +111,7 @@ def world(state: State) -> list[str]:
 
 
 def cast(people: Iterable[Page]) -> list[str]:
-    return labelled({npc.name + " (gone)" * (npc.status == "gone"): npc.notes or "no notes" for npc in people})
+    return labelled({npc.name + (" (gone)" if npc.status == "gone" else ""): npc.notes or "no notes" for npc in people})
 
 
 def threads(state: State) -> list[str]:

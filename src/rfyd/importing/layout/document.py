@@ -104,7 +104,7 @@ def _has_range(lines: list[TextLine]) -> bool:
 
 
 def _as_prose(block: ItemList) -> Prose:
-    lines = ((line, key * (not at)) for key, own in block.items for at, line in enumerate(own))
+    lines = ((line, "" if at else key) for key, own in block.items for at, line in enumerate(own))
     return Prose([TextLine(line.number, f"{key}. {line.text}") if key else line for line, key in lines])
 
 

@@ -143,7 +143,9 @@ class _Reader:
 
     def group(self, lines: list[GridLine], group: ColumnGroup) -> list[RawTable]:
         own = sorted(group.keys + group.results)
-        blanked = (GridLine(number, [cell * (at in own) for at, cell in enumerate(cells)]) for number, cells in lines)
+        blanked = (
+            GridLine(number, [cell if at in own else "" for at, cell in enumerate(cells)]) for number, cells in lines
+        )
         lines = lines if len(own) == len(lines[0].cells) else [line for line in blanked if any(line.cells)]
         if group.weighted:
             return [self.weighted(lines, group)]
@@ -257,7 +259,9 @@ class _Reader:
         if (self.has_header and not self.report.option("header")) or is_named(likely, unsure, raw.where, self.report):
             raw.labels, raw.die = first.cells, die_in(plain(first.filled()[0]))[0]
             raw.take_heading(first.number, *first.cells)
-        raw.rows = [RawRow(Place(line.number), "", (), line.cells) for line in [first] * (not raw.labels) + rows]
+        raw.rows = [
+            RawRow(Place(line.number), "", (), line.cells) for line in ([first] if not raw.labels else []) + rows
+        ]
         if rows and all(map(_ranges_run_along, rows)):
             message = "each row has ranges of its own, which are not rolled. Make a table of each."
             self.report.doubt(Place(rows[0].number), message)

@@ -127,7 +127,7 @@ def _tracery_tag(found: re.Match[str]) -> str:
     modifiers = set((found[2] or "").split(".")) - {"", "capitalize", "capitalizeAll"}
     if not found[1] or modifiers - {"a", "s"}:
         return ""
-    return "a(n) " * ("a" in modifiers) + reference(found[1]) + "(s)" * ("s" in modifiers)
+    return ("a(n) " if "a" in modifiers else "") + reference(found[1]) + ("(s)" if "s" in modifiers else "")
 
 
 def read_roll20(lines: list[TextLine], report: ImportReport) -> list[FoundTable] | None:
@@ -148,4 +148,4 @@ def read_roll20(lines: list[TextLine], report: ImportReport) -> list[FoundTable]
 
 
 def _roll20_tag(found: re.Match[str]) -> str:
-    return reference(found[2], times=found[1]) if found[2] else found[0] * bool(dice_in(found[3]))
+    return reference(found[2], times=found[1]) if found[2] else found[0] if dice_in(found[3]) else ""

@@ -50,10 +50,12 @@ def read_mythic(documents: list[dict[str, Any]], report: ImportReport) -> Iterat
 def _word_lists(document: dict[str, Any], name: str, own_id: str) -> list[WeightedList]:
     """GME Adventures rolls its second word on `entries2`, where a table has that."""
     lists = []
-    for key, ending in (("entries", " 1" * bool(document.get("entries2"))), ("entries2", " 2")):
+    for key, ending in (("entries", " 1" if document.get("entries2") else ""), ("entries2", " 2")):
         texts = enumerate(map(words, sequence(document.get(key))), 1)
         if entries := [WeightedText(f"entry {at} of “{name}{ending}”", unformatted(text)) for at, text in texts]:
-            lists.append(WeightedList(name + ending, "", entries, (own_id,) * (key == "entries" and bool(own_id))))
+            lists.append(
+                WeightedList(name + ending, "", entries, (own_id,) if key == "entries" and bool(own_id) else ())
+            )
     return lists
 
 

@@ -54,7 +54,7 @@ def propose_together(files: Iterable[tuple[str, bytes]]) -> Proposals:
 
 def _first_few(found: Found) -> list[str]:
     more = len(found.skipped) - MAX_SKIPPED
-    return found.skipped[:MAX_SKIPPED] + [f"And {more:,} more like these."] * (more > 0)
+    return found.skipped[:MAX_SKIPPED] + ([f"And {more:,} more like these."] if more > 0 else [])
 
 
 def _proposal(block: StatBlock, source: str, taken: Counter[str]) -> Proposal:

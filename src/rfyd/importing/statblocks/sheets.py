@@ -12,7 +12,7 @@ from rfyd.importing.statblocks.labels import SPELLINGS
 from rfyd.importing.statblocks.records import block_of, field_named
 from rfyd.names import shorten
 
-MOST_COLUMNS = 200
+MAX_COLUMNS = 200
 _HEADER_WITHIN = 20  # rows, since a title or a note may stand above it
 _ROW = r"[^\t\n]*+\t[^\n]*+"
 # A blank line stands where Markdown's rule was. After one, a row with no figure in it heads another table.
@@ -32,7 +32,7 @@ def blocks_in_rows(rows: Iterable[tuple[int, Sequence[str]]]) -> Found:
     for line, cells in rows:
         if header := _columns(cells):
             columns = header
-        elif columns and sum(bool(cell.strip()) for cell in cells[:MOST_COLUMNS]) > 1:
+        elif columns and sum(bool(cell.strip()) for cell in cells[:MAX_COLUMNS]) > 1:
             values = {field: cells[at] for field, at in columns.items() if at < len(cells)}
             name = values.pop("name", "")
             if block := block_of(name, line, values):
@@ -65,7 +65,7 @@ def take_tables(text: str) -> tuple[Found, str]:
     def take(table: re.Match[str]) -> str:
         nonlocal offset, line
         line, offset = line + text.count("\n", offset, table.start()), table.start()
-        rows = [row.split("\t", MOST_COLUMNS) for row in table[0].split("\n")]
+        rows = [row.split("\t", MAX_COLUMNS) for row in table[0].split("\n")]
         if field_named(rows[0][0]) not in ("", "name") and len(rows[-1]) == len(rows[0]) + 1:
             rows[0].insert(0, "Name")  # the names' column has a blank heading
         if not _columns(rows[0]):
@@ -79,7 +79,7 @@ def take_tables(text: str) -> tuple[Found, str]:
 
 def _columns(cells: Sequence[str]) -> dict[str, int]:
     """Where each field stands, if this row heads a list of monsters."""
-    cells, columns = cells[:MOST_COLUMNS], dict[str, int]()
+    cells, columns = cells[:MAX_COLUMNS], dict[str, int]()
     for at, cell in enumerate(cells):
         if field := field_named(cell):
             columns.setdefault(field, at)

@@ -52,4 +52,4 @@ def _label(field: Field) -> str:
 
 def _values(field: Field) -> str:
     choices = [f"{choice} (the default)" if choice == field.default else choice for choice in field.choices]
-    return listing(choices + ["a number"] * (int in field.kinds), "or")
+    return listing(choices + (["a number"] if int in field.kinds else []), "or")

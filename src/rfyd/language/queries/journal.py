@@ -4,25 +4,25 @@ import re
 from itertools import islice
 from typing import Annotated
 
-from rfyd.campaign.journal import NEWEST
 from rfyd.campaign.ledger import Ledger, Reply
-from rfyd.campaign.lookups import entries_with, pages_with
 from rfyd.campaign.state_json import entry_json
+from rfyd.campaign.story.journal import NEWEST
+from rfyd.campaign.story.lookups import entries_with, pages_with
 from rfyd.engine import WORD, Entry, Syntax
 from rfyd.errors import NotAllowed
 from rfyd.language.queries.base import Query, text_reply
 from rfyd.names import listing
-from rfyd.rules.edits import editors_of
+from rfyd.rules.editing.edits import editors_of
 from rfyd.wording.entries import plain, shown, signature
 
-MOST_SHOWN = 1_000
-MOST_FOUND = 20
+MAX_SHOWN = 1_000
+MAX_FOUND = 20
 _BEFORE = re.compile(r"\s+before=(\d{1,9})$", re.IGNORECASE)
 
 
 def _checked(last: int) -> int:
-    if not 1 <= last <= MOST_SHOWN:
-        raise NotAllowed(f"Ask for 1 to {MOST_SHOWN:,} at a time. `rfyd export` gives the whole story.")
+    if not 1 <= last <= MAX_SHOWN:
+        raise NotAllowed(f"Ask for 1 to {MAX_SHOWN:,} at a time. `rfyd export` gives the whole story.")
     return last
 
 
@@ -65,13 +65,13 @@ class Search(Query, frozen=True, tag="search", chapter="Looking things up"):
         paging = _BEFORE.search(self.words)
         words = self.words[: paging.start()] if paging else self.words
         with ledger.view() as view:
-            found = list(islice(entries_with(view, words, int(paging[1]) if paging else NEWEST), MOST_FOUND + 1))
+            found = list(islice(entries_with(view, words, int(paging[1]) if paging else NEWEST), MAX_FOUND + 1))
             pages = [] if paging else [f"{page.name} ({page.kind})" for page in pages_with(view, words)]
-        newest = found[:MOST_FOUND][::-1]
-        more = [f"For older ones: /search {words} before={newest[0].number}"] if len(found) > MOST_FOUND else []
+        newest = found[:MAX_FOUND][::-1]
+        more = [f"For older ones: /search {words} before={newest[0].number}"] if len(found) > MAX_FOUND else []
         if pages:
-            rest = [f"{len(pages) - MOST_FOUND} more"] * (len(pages) > MOST_FOUND)
-            more.append(f"Pages, for /look: {listing(pages[:MOST_FOUND] + rest)}")
+            rest = [f"{len(pages) - MAX_FOUND} more"] if len(pages) > MAX_FOUND else []
+            more.append(f"Pages, for /look: {listing(pages[:MAX_FOUND] + rest)}")
         return _listed(newest, "No entry holds those words.", *more)
 
 

@@ -2,26 +2,26 @@
 
 from typing import Annotated
 
-from rfyd.campaign import lookups
 from rfyd.campaign.ledger import Ledger, Reply
-from rfyd.campaign.previously import gist_of
-from rfyd.campaign.view import View
+from rfyd.campaign.story import lookups
+from rfyd.campaign.story.previously import gist_of
+from rfyd.campaign.story.view import View
 from rfyd.engine import WORD
 from rfyd.engine.notebook import HEADINGS, PAGE_KINDS, Page, PageKind, PageTitle
 from rfyd.language.queries.base import Query, text_reply
 from rfyd.names import listing, plural, shorten
-from rfyd.rules.pages import PageName
+from rfyd.rules.notebook.pages import PageName
 from rfyd.wording import sheet
 
 MENTIONS_QUOTED = 5
 
 
 def _marked(page: Page | PageTitle) -> str:
-    return page.name + " (gone)" * (page.status == "gone") + " (pinned)" * page.pinned
+    return page.name + (" (gone)" if page.status == "gone" else "") + (" (pinned)" if page.pinned else "")
 
 
 def _ways(place: Page, places: dict[str, str]) -> str:
-    return "; ".join(places[id] + f" ({text})" * bool(text) for id, text in place.paths.items() if id in places)
+    return "; ".join(places[id] + (f" ({text})" if text else "") for id, text in place.paths.items() if id in places)
 
 
 def _described(view: View, page: Page, passages: list[int]) -> list[str]:
@@ -33,14 +33,16 @@ def _described(view: View, page: Page, passages: list[int]) -> list[str]:
         "In": outer.name if outer else "",
         "Notes": page.notes,
         "Picture": page.picture and (page.caption or "with no caption"),
-        "Here": listing(["the party"] * (view.state.place == page.id) + [*map(_marked, notebook.inside(page.id))]),
+        "Here": listing(
+            (["the party"] if view.state.place == page.id else []) + [*map(_marked, notebook.inside(page.id))]
+        ),
         "Paths": _ways(page, places),
         "Scenes here": listing(map(str, lookups.scenes_at(view, page))) if page.kind == "place" else "",
         "Pages that mention it": listing(other.name for other in lookups.pages_mentioning(view, page)),
     }
     latest = map(view.journal.entry, passages[-MENTIONS_QUOTED:])
     quoted = [f"  [{entry.number}] {shorten(gist_of(entry), 160)}" for entry in latest]
-    last = f", last in these {MENTIONS_QUOTED}" * (len(passages) > MENTIONS_QUOTED)
+    last = f", last in these {MENTIONS_QUOTED}" if len(passages) > MENTIONS_QUOTED else ""
     mentioned = [f"Mentioned in {plural(len(passages), 'passage')}{last}:", *quoted] if passages else []
     return [f"{_marked(page)}: {page.kind}", *sheet.labelled(facts), *mentioned]
 

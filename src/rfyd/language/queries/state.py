@@ -1,7 +1,7 @@
 """Queries about where the campaign stands."""
 
 from rfyd.campaign.ledger import Ledger, Reply
-from rfyd.campaign.previously import previously
+from rfyd.campaign.story.previously import previously
 from rfyd.engine import Who
 from rfyd.language.queries.base import Query, text_reply
 from rfyd.wording import sheet

@@ -11,13 +11,13 @@ from msgspec import Struct
 from starlette.responses import Response
 
 from rfyd import scratch
-from rfyd.campaign.backups import Backup
-from rfyd.campaign.from_archive import Archive
+from rfyd.campaign.copies.from_archive import Archive
+from rfyd.campaign.copies.merging import merge
+from rfyd.campaign.file.backups import Backup
 from rfyd.campaign.ledger import Ledger
-from rfyd.campaign.merging import merge
+from rfyd.campaign.library.library_backup import back_up_library, is_library_backup, restore_library
+from rfyd.campaign.library.restoring import MAX_BYTES, read_archive, restore, salvage
 from rfyd.errors import NotAllowed, StorageError
-from rfyd.export.library_backup import back_up_library, is_library_backup, restore_library
-from rfyd.export.restore import MAX_BYTES, read_archive, restore, salvage
 from rfyd.web.downloads import attachment
 from rfyd.web.request import WebRequest, route
 from rfyd.web.routes.library import NameForm, go_to
@@ -159,7 +159,7 @@ def bring_in(request: WebRequest) -> dict[str, Any]:
 
 
 def keep_apart(request: WebRequest) -> dict[str, Any]:
-    return {"ok": True, "text": f"“{request.ledger.part_ways().name}” is now a campaign of its own."}
+    return {"ok": True, "text": f"“{request.ledger.take_new_id().name}” is now a campaign of its own."}
 
 
 ROUTES = [

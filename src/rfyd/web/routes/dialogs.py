@@ -13,13 +13,13 @@ from rfyd.export.formats import FORMATS
 from rfyd.names import unknown
 from rfyd.odds import forecast
 from rfyd.odds.oracle import table_odds
-from rfyd.rules import ideas
-from rfyd.rules.careers import career_of
-from rfyd.rules.edits import prose_of, words_of
-from rfyd.rules.overruling import VERDICTS, verdict_of, verdict_places
-from rfyd.rules.scenes import opening
-from rfyd.rules.sequels import last_ending
-from rfyd.rules.traits import ARMOR_POINTS
+from rfyd.rules.editing.edits import prose_of, words_of
+from rfyd.rules.editing.overruling import VERDICTS, verdict_of, verdict_places
+from rfyd.rules.heroes.traits import ARMOR_POINTS
+from rfyd.rules.ideas import idea_tables
+from rfyd.rules.story.careers import career_of
+from rfyd.rules.story.scenes import opening
+from rfyd.rules.story.sequels import last_ending
 from rfyd.web.request import WebRequest, route
 from rfyd.web.routes.moves import SentForm
 from rfyd.web.routes.notebook_dialogs import NOTEBOOK_DIALOGS
@@ -35,9 +35,9 @@ ROLLS = ("test", "attack", "defend")
 HERO_STEPS = ("swap", "concept", "tag", "aspect", "item")  # the guided steps after the scores are rolled
 
 
-def _idea_generator(request: WebRequest, state: State) -> ideas.IdeaGenerator:
+def _idea_generator(request: WebRequest, state: State) -> idea_tables.IdeaGenerator:
     shelf = request.ledger.shelf
-    return ideas.IdeaGenerator(shelf, Dice(), ideas.fitting_world(shelf, state))
+    return idea_tables.IdeaGenerator(shelf, Dice(), idea_tables.fitting_world(shelf, state))
 
 
 def _roll(request: WebRequest, view: View) -> dict[str, object]:
@@ -176,15 +176,16 @@ def idea(request: WebRequest) -> dict[str, Any]:
     what, generator = request.query("what"), _idea_generator(request, state)
     if notes := {"npc-notes": generator.npc_notes, "faction-notes": generator.faction_notes}.get(what):
         return {"text": notes()}
-    if what not in ideas.WORLD_TABLES | ideas.GENERAL_TABLES:
+    if what not in idea_tables.WORLD_TABLES | idea_tables.GENERAL_TABLES:
         raise NotUnderstood("There is no table of ideas for that.")
     # What the form or a sheet holds already would only be refused.
     taken = request.http.query_params.getlist("not") + [each.name for each in state.characters]
     taken += [page.name for page in pages]
     taken += [trait for each in state.active + state.down for kind in CATEGORIES for trait in each.traits(kind)]
-    taken += [f"{each} ({armor} armour)" for each in taken for armor in ARMOR_POINTS] * (what == "item")
+    if what == "item":
+        taken += [f"{each} ({armor} armour)" for each in taken for armor in ARMOR_POINTS]
     found = generator.ideas(what, 3 if what == "piece" else 1, taken) or generator.ideas(what, 1)
-    text, armor = ideas.split_armor(", ".join(found))
+    text, armor = idea_tables.split_armor(", ".join(found))
     return {"text": text, "armor": armor}
 
 

@@ -10,11 +10,11 @@ from rfyd.engine.conflict_rules import DRAFT, PREFIX, SETTINGS
 from rfyd.language.values import build
 from rfyd.language.verb_lookup import find_verb
 from rfyd.names import pick, unknown
-from rfyd.odds.giving_way import going_first
-from rfyd.odds.runs import MOST_CONFLICTS
+from rfyd.odds.conflicts.runs import MAX_CONFLICTS
+from rfyd.odds.priority import going_first
 from rfyd.play import play
 from rfyd.report import lab
-from rfyd.report.comparison import MOST_RESOURCES, Comparison, for_campaign, read_comparison
+from rfyd.report.comparison import MAX_RESOURCES, Comparison, for_campaign, read_comparison
 from rfyd.web.request import WebRequest, route
 from rfyd.web.urls import campaign_url
 
@@ -46,8 +46,8 @@ def _page(request: WebRequest, template: str) -> Response:
         came_from=came_from,
         search=urlencode(comparison.query() | ({"campaign": came_from} if came_from else {}), safe=","),
         figures=Markup(lab.conflict_figures(comparison)),
-        most_resources=MOST_RESOURCES,
-        most_conflicts=MOST_CONFLICTS,
+        most_resources=MAX_RESOURCES,
+        most_conflicts=MAX_CONFLICTS,
     )
 
 

@@ -6,18 +6,18 @@ from typing import Any
 from msgspec import Struct
 from starlette.responses import RedirectResponse, Response
 
-from rfyd.campaign.errors import Damaged, Unreadable
+from rfyd.campaign.file.errors import Damaged, Unreadable
 from rfyd.campaign.ledger import Ledger
-from rfyd.campaign.library import Library
+from rfyd.campaign.library.folder import Library
+from rfyd.campaign.library.stray_copies import strays
 from rfyd.campaign.state_json import summary_json
-from rfyd.campaign.stray_copies import strays
 from rfyd.dice import Dice
 from rfyd.errors import Refusal, StorageError
 from rfyd.export.example import SEED as EXAMPLE_SEED
 from rfyd.export.example import open_example
 from rfyd.names import plural, printable
 from rfyd.play import play
-from rfyd.rules.inspiration import QuickStart
+from rfyd.rules.ideas.random_moves import QuickStart
 from rfyd.web.request import WebRequest, route
 from rfyd.web.urls import campaign_url
 
@@ -37,7 +37,7 @@ def go_to(ledger: Ledger, opening: str = "") -> dict[str, Any]:
 def library_page(request: WebRequest) -> Response:
     if request.player.campaign:
         return RedirectResponse(campaign_url(request.player.campaign), 303)
-    library = Library(request.server.library.home, glancing=request.server.platform.reads_slowly)
+    library = Library(request.server.library.home, quick_check=request.server.platform.reads_slowly)
     ledgers = library.ledgers()
     handles = request.server.campaigns.handles(ledgers)
     campaigns = [_cover(each) | {"handle": handle} for each, handle in zip(ledgers, handles, strict=True)]

@@ -6,7 +6,7 @@ from msgspec import Struct
 from starlette.responses import Response
 
 from rfyd.campaign.state_json import state_json
-from rfyd.campaign.view import View
+from rfyd.campaign.story.view import View
 from rfyd.engine import MAX_NAME, Command
 from rfyd.engine.notebook import EVERY_KIND
 from rfyd.errors import Refusal, StorageError
@@ -18,7 +18,7 @@ from rfyd.play import play
 from rfyd.web.request import WebRequest, as_json, route
 from rfyd.web.subject_ids import present_fields
 
-MOST_COMPLETIONS = 12
+MAX_COMPLETIONS = 12
 
 
 class Sent(Struct, kw_only=True):
@@ -92,7 +92,7 @@ def show(request: WebRequest) -> dict[str, Any]:
 def completions(request: WebRequest) -> dict[str, Any]:
     typed = request.query("line")
     kinds = [kind for kind in EVERY_KIND if kind in request.query("kinds").split(",")]
-    found = complete_in(request.ledger, typed, *kinds)[:MOST_COMPLETIONS]
+    found = complete_in(request.ledger, typed, *kinds)[:MAX_COMPLETIONS]
     # The whole new start of the line, since Python and JavaScript count characters differently.
     return {
         "choices": [

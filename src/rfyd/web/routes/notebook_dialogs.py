@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from rfyd.campaign import lookups
-from rfyd.campaign.journal import NEWEST
-from rfyd.campaign.notebook.search import alphabetical, terms_of
-from rfyd.campaign.previously import previously, scene_summaries
-from rfyd.campaign.view import View
+from rfyd.campaign.story import lookups
+from rfyd.campaign.story.journal import NEWEST
+from rfyd.campaign.story.notebook.search import alphabetical, terms_of
+from rfyd.campaign.story.previously import previously, scene_summaries
+from rfyd.campaign.story.view import View
 from rfyd.engine.notebook import DRAWN_MAP, EVERY_KIND, Page, PageTitle
 from rfyd.engine.state import Thread
 from rfyd.errors import NotAllowed

@@ -6,8 +6,8 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from rfyd.attaching import store_picture
-from rfyd.campaign import picture_uses
-from rfyd.campaign.pictures import MAX_BYTES
+from rfyd.campaign.story.pictures import picture_uses
+from rfyd.campaign.story.pictures.pictures import MAX_BYTES
 from rfyd.web.request import WebRequest, route
 
 FOR_EVER = "private, max-age=31536000, immutable"  # the address is the hash of the bytes

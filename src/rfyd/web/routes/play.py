@@ -6,15 +6,15 @@ from typing import Any
 from sse_starlette import EventSourceResponse
 from starlette.responses import HTMLResponse, Response
 
-from rfyd.campaign.previously import previously
-from rfyd.campaign.undone_by_others import is_anothers_to_redo, losses
-from rfyd.campaign.view import View
+from rfyd.campaign.story.previously import previously
+from rfyd.campaign.story.undone_by_others import is_anothers_to_redo, losses
+from rfyd.campaign.story.view import View
 from rfyd.engine import Entry
 from rfyd.engine.state import State
 from rfyd.names import fold
 from rfyd.rules.awaiting import awaiting
-from rfyd.rules.sequels import ending_of
-from rfyd.rules.threads import full_clocks
+from rfyd.rules.notebook.threads import full_clocks
+from rfyd.rules.story.sequels import ending_of
 from rfyd.web.fragment_hashes import FragmentHashes
 from rfyd.web.request import ANYONE, WebRequest, identify, route
 from rfyd.web.subject_ids import Ids, ids_of
@@ -30,7 +30,7 @@ from rfyd.wording.entries import summary
 from rfyd.wording.recap import recap
 
 TALK_SHOWN = 30
-MOST_NAMESAKES = 10
+MAX_NAMESAKES = 10
 TABLES_SHOWN = 8
 HANDY_TABLES = ("Name", "Description", "NPC Motive", "Location")
 
@@ -44,7 +44,7 @@ def _notebook(request: WebRequest, view: View, recent: list[Entry]) -> dict[str,
         "at_hand": at_hand(view, recent),
         "party_pages": characters,
         "drawn": drawn_map(view) if wanted == "map" else None,
-        "opened": open_page(view, wanted.split(",")[:MOST_NAMESAKES], request.number("before")) if wanted else None,
+        "opened": open_page(view, wanted.split(",")[:MAX_NAMESAKES], request.number("before")) if wanted else None,
         "previously": None if request.is_refresh else previously(view, *request.player.names),
     }
 

@@ -95,7 +95,7 @@ def store(request: WebRequest) -> dict[str, Any]:
         raise NotAllowed("No table is ticked. Tick those that you want to keep.")
     tables = [table for item, found in kept.items() for table in _as_corrected(found.table, item, form)]
     added = shelve(request.server.shelf, tables, form.answer(*ANSWERS), whole.tables)
-    left_out = [f"Left out {plural(len(whole.found) - len(kept), 'table')}."] * (len(kept) < len(whole.found))
+    left_out = [f"Left out {plural(len(whole.found) - len(kept), 'table')}."] if len(kept) < len(whole.found) else []
     return {"ok": True, "text": " ".join(added.report(most=5) + left_out), "view": {"table": added.tables[0].key}}
 
 

@@ -5,9 +5,9 @@ from typing import Any
 from msgspec import Struct
 from starlette.responses import Response
 
-from rfyd.campaign.table_users import what_would_break
+from rfyd.campaign.library.table_dependents import what_would_break
 from rfyd.dice import Dice
-from rfyd.errors import NeedsWord
+from rfyd.errors import NeedsAnswer
 from rfyd.importing.corrections import warnings_about
 from rfyd.names import plural, some_of
 from rfyd.odds.oracle import table_odds
@@ -98,7 +98,7 @@ def remove_collection(request: WebRequest) -> dict[str, Any]:
 
 def _remove(request: WebRequest, form: TableForm, tables: list[Table], question: str) -> None:
     if not form.sure:
-        raise NeedsWord(" ".join([question, *what_would_break(request.server.library, tables)]), "sure")
+        raise NeedsAnswer(" ".join([question, *what_would_break(request.server.library, tables)]), "sure")
     request.server.shelf.remove(*tables)
 
 

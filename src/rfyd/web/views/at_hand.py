@@ -3,20 +3,20 @@
 from itertools import takewhile
 from typing import NamedTuple
 
-from rfyd.campaign.journal import up_to_length
-from rfyd.campaign.lookups import mentioned_in
-from rfyd.campaign.view import View
+from rfyd.campaign.story.journal import up_to_length
+from rfyd.campaign.story.lookups import mentioned_in
+from rfyd.campaign.story.view import View
 from rfyd.engine import Entry
 from rfyd.engine.notebook import PAGE_KINDS, Page
 from rfyd.engine.state import Thread
-from rfyd.rules.maps import PartyMoved
-from rfyd.rules.pages import PageChanged
-from rfyd.rules.rolls import TableRolled
-from rfyd.rules.threads import ThreadNoted
+from rfyd.rules.notebook.maps import PartyMoved
+from rfyd.rules.notebook.pages import PageChanged
+from rfyd.rules.notebook.threads import ThreadNoted
+from rfyd.rules.rolls.free_rolls import TableRolled
 from rfyd.wording.mentions import Target
 
-MOST_PINNED = 24
-MOST_MENTIONED = 8
+MAX_PINNED = 24
+MAX_MENTIONED = 8
 THREADS_SHOWN = 4  # more only when more are pinned
 TABLES_SHOWN = 4
 
@@ -35,12 +35,12 @@ def at_hand(view: View, recent: list[Entry]) -> AtHand:
     notebook, state = view.notebook, view.state
     scene = list(takewhile(lambda entry: entry.scene == recent[0].scene, recent))
     met, pinned = _met_in(scene, view), notebook.pinned()
-    pinned_ids = [title.id for title in pinned if title.kind in PAGE_KINDS][:MOST_PINNED]
+    pinned_ids = [title.id for title in pinned if title.kind in PAGE_KINDS][:MAX_PINNED]
     others = dict.fromkeys([state.place, *(page.id for page in met if page.kind in PAGE_KINDS)])
-    shown = pinned_ids + [id for id in others if id and id not in pinned_ids][:MOST_MENTIONED]
+    shown = pinned_ids + [id for id in others if id and id not in pinned_ids][:MAX_MENTIONED]
     pages = [page for page in map(notebook.get, shown) if page]
     pages.sort(key=lambda page: (not page.pinned, page.id != state.place, PAGE_KINDS.index(page.kind), page.name))
-    pinned_threads = [title.name for title in pinned if title.kind == "thread"][:MOST_PINNED]
+    pinned_threads = [title.name for title in pinned if title.kind == "thread"][:MAX_PINNED]
     threads = _threads(view, pinned_threads, [page.name for page in met if page.kind == "thread"])
     return AtHand(pages, threads, _last_tables(recent), notebook.count())
 

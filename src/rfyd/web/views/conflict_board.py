@@ -2,14 +2,14 @@
 
 from typing import Any, Literal, NamedTuple
 
-from rfyd.campaign.journal import Journal
+from rfyd.campaign.story.journal import Journal
 from rfyd.engine import HOST, Entry
 from rfyd.engine.state import Character, Conflict, State
 from rfyd.odds import forecast
-from rfyd.rules import conflicts
-from rfyd.rules.narration import DieNarrated, consequence
-from rfyd.rules.sparks import narration_prompt
-from rfyd.rules.wounds import Harmed
+from rfyd.rules.conflicts import pools
+from rfyd.rules.conflicts.narration import DieNarrated, consequence
+from rfyd.rules.heroes.wounds import Harmed
+from rfyd.rules.rolls.sparks import narration_prompt
 from rfyd.tables.shelf import Shelf
 from rfyd.wording.sheet import free_choice, suggested_placement
 
@@ -63,14 +63,14 @@ def conflict_entries(journal: Journal) -> list[Entry]:
     entries = []
     for entry in journal.backwards():
         entries.append(entry)
-        if any(isinstance(event, conflicts.ConflictRolled) for event in entry.events):
+        if any(isinstance(event, pools.ConflictRolled) for event in entry.events):
             break
     return entries
 
 
 def board(state: State, entries: list[Entry], shelf: Shelf, player: str, stay: str, picked: str) -> Board:
     """`stay` and `picked` are this page's own choices, which are no part of the campaign."""
-    conflict, deaths = conflicts.open_conflict(state), conflicts.deaths(state)
+    conflict, deaths = pools.open_conflict(state), pools.deaths(state)
     key = str(entries[-1].number)
     safe, costly = (
         [
@@ -81,20 +81,20 @@ def board(state: State, entries: list[Entry], shelf: Shelf, player: str, stay: s
         ]
         for places in (conflict.pile(safe=True), conflict.pile(safe=False))
     )
-    survivable, unused = conflicts.survivable(state), conflicts.unused_nulls(conflict)
+    survivable, unused = pools.survivable(state), pools.unused_nulls(conflict)
     laid = Board(
         key, "finish", safe, costly, survivable, deaths, unused, suggested_placement(state), free_choice(state)
     )
-    if conflicts.spent(state):
+    if pools.spent(state):
         return laid
     if not conflict.begun and stay != key:
         return laid._replace(step="choose", choice=forecast.stay_or_retreat(state))
     chosen = next((die for die in safe + costly if picked == f"{key}-{die.place}"), None)
-    offered, _ = conflicts.next_die(state)
+    offered, _ = pools.next_die(state)
     current = chosen or next(die for die in safe + costly if die.place == offered)
-    suggested, bearers = conflicts.suggested_bearers(state).get(current.place), []
-    for character in conflicts.able_participants(state) if current.cost else []:
-        forced = conflicts.deaths_if(state, current.place, character)
+    suggested, bearers = pools.suggested_bearers(state).get(current.place), []
+    for character in pools.able_participants(state) if current.cost else []:
+        forced = pools.deaths_if(state, current.place, character)
         forced *= forced > deaths  # even the suggested bearer can be the wrong one for a die taken out of order
         harmed = consequence(character, current.cost, conflict.rules)
         bearers.append(Bearer(character, harmed, character is suggested and not forced, forced))

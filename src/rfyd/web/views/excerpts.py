@@ -8,15 +8,15 @@ from functools import lru_cache
 from markupsafe import Markup
 from msgspec.structs import replace
 
-from rfyd.campaign.notebook.search import searchable
+from rfyd.campaign.story.notebook.search import searchable
 from rfyd.engine import MAX_ENTRY, Card, Entry
 from rfyd.engine.pictures import without_pictures
-from rfyd.export.render_markdown import render
 from rfyd.names import shorten
-from rfyd.rules.pages import NpcNoted, PageChanged
-from rfyd.rules.threads import ThreadNoted
+from rfyd.rules.notebook.pages import NpcNoted, PageChanged
+from rfyd.rules.notebook.threads import ThreadNoted
 from rfyd.wording.entries import shown
 from rfyd.wording.mentions import NOW, Names
+from rfyd.wording.prose import render
 
 BEFORE, LENGTH = 60, 170  # characters
 
@@ -68,8 +68,8 @@ def _around(text: str, spans: Iterable[tuple[int, int]]) -> Markup:
     end = max(start + LENGTH, span[1] if span else 0)
     if end < len(text) and (space := text.rfind(" ", span[1] if span else 0, end)) > 0:
         end = space
-    parts, done = ["…" * bool(start)], start
+    parts, done = ["…" if start else ""], start
     while span and span[1] <= end:
         parts += [text[done : span[0]], Markup("<mark>{}</mark>").format(text[max(done, span[0]) : span[1]])]
         done, span = span[1], next(spans, None)
-    return Markup().join([*parts, text[done:end], "…" * (end < len(text))])
+    return Markup().join([*parts, text[done:end], "…" if end < len(text) else ""])

@@ -10,10 +10,10 @@ from rfyd.errors import Refusal
 from rfyd.language.values import fields_of
 from rfyd.odds import forecast
 from rfyd.odds.ability_tests import AbilityTestOdds
-from rfyd.odds.combatants import FightOdds
-from rfyd.rules.ability_tests import Tested
-from rfyd.rules.fights import HERO_DAMAGE, Attack, Defend, group_name
-from rfyd.rules.traits import categories
+from rfyd.odds.fights.combatants import FightOdds
+from rfyd.rules.fights.combat import HERO_DAMAGE, Attack, Defend, group_name
+from rfyd.rules.heroes.traits import categories
+from rfyd.rules.rolls.ability_tests import Tested
 from rfyd.web.views.fight_history import fight_history
 from rfyd.web.views.odds import unless_refused
 
@@ -39,8 +39,8 @@ class FightBoard(NamedTuple):
 
 def setup_words(fields: dict[str, Any]) -> str:
     """The edge, bonus and bare hands that a button would apply, in words, so that the player sees them."""
-    words = [*fields["edge"], *[signed(fields["mod"])] * bool(fields["mod"])]
-    return ", ".join(words + ["bare hands"] * (fields.get("with") == "hands"))
+    words = [*fields["edge"], *([signed(fields["mod"])] if fields["mod"] else [])]
+    return ", ".join(words + (["bare hands"] if fields.get("with") == "hands" else []))
 
 
 def last_setup(

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from rfyd.engine import Entry, Event
 from rfyd.engine.state import State
-from rfyd.rules.ability_tests import Tested
-from rfyd.rules.fights import GroupAppeared, MonsterAppeared, MonsterLeft
-from rfyd.rules.renaming import Renamed
-from rfyd.rules.wounds import Harmed
+from rfyd.rules.fights.combat import GroupAppeared, MonsterAppeared, MonsterLeft
+from rfyd.rules.heroes.wounds import Harmed
+from rfyd.rules.notebook.renaming import Renamed
+from rfyd.rules.rolls.ability_tests import Tested
 
 
 class FightHistory(NamedTuple):

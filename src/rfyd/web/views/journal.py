@@ -4,22 +4,22 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from rfyd.campaign.journal import Journal, up_to_length
+from rfyd.campaign.story.journal import Journal, up_to_length
 from rfyd.engine import Card, Entry
 from rfyd.engine.state import State
-from rfyd.rules.edits import editors_of, edits_of, prose_of, words_of
-from rfyd.rules.merges import is_of_join, open_differences
-from rfyd.rules.narration import ConflictWon, DieNarrated
-from rfyd.rules.oracle import Asked, TableAsked
-from rfyd.rules.overruling import verdict_places
-from rfyd.rules.sheet_differences import Difference
+from rfyd.rules.conflicts.narration import ConflictWon, DieNarrated
+from rfyd.rules.editing.edits import editors_of, edits_of, prose_of, words_of
+from rfyd.rules.editing.overruling import verdict_places
+from rfyd.rules.merging.joins import is_of_join, open_differences
+from rfyd.rules.merging.sheet_differences import Difference
+from rfyd.rules.rolls.oracle import Asked, TableAsked
 from rfyd.web.views.excerpts import readable_cards
 from rfyd.wording.entries import shown
 
 PAGE = 50
 CHARACTERS_AN_ENTRY = 2_000  # on average, over a page
 STRIDE = 10
-MOST_SHOWN = 1_000
+MAX_SHOWN = 1_000
 LOOK_BACK = 200
 NOTES_QUOTED = 500  # characters of a page's notes, which the page itself shows whole
 
@@ -101,7 +101,7 @@ class JournalPage(NamedTuple):
 
 
 def page(journal: Journal, start: int, size: int) -> JournalPage:
-    size = min(max(size, 1), MOST_SHOWN)
+    size = min(max(size, 1), MAX_SHOWN)
     following = filter(shown, journal.forwards(start - 1) if start else journal.backwards())
     entries = _pageful(following, size)
     beyond = start and next(following, None)
@@ -113,13 +113,13 @@ def page(journal: Journal, start: int, size: int) -> JournalPage:
         entries = [entry for entry in entries if entry.number >= top]
     grown = size + PAGE
     older = later = None
-    slides = start or grown > MOST_SHOWN
+    slides = start or grown > MAX_SHOWN
     earlier = filter(shown, journal.backwards(entries[0].number if entries else start))
     if before := _pageful(earlier, PAGE if slides else 1):
-        older = {"start": before[-1].number if slides else 0, "size": min(grown, MOST_SHOWN)}
+        older = {"start": before[-1].number if slides else 0, "size": min(grown, MAX_SHOWN)}
     if beyond:
         past_a_page = entries[min(len(_pageful(entries, PAGE)), len(entries) - 1)].number
-        later = {"start": past_a_page if grown > MOST_SHOWN else start, "size": min(grown, MOST_SHOWN)}
+        later = {"start": past_a_page if grown > MAX_SHOWN else start, "size": min(grown, MAX_SHOWN)}
     # Once play has begun the set-up is folded away, unless the reader has come looking for an entry.
     return JournalPage(_blocks(entries, not start and any(entry.scene for entry in entries)), older, later)
 

@@ -4,8 +4,8 @@ from urllib.parse import urlencode
 
 from markupsafe import Markup
 
-from rfyd.export import render_markdown
 from rfyd.web.urls import campaign_url
+from rfyd.wording import prose
 from rfyd.wording.mentions import NOW, Mention, Names, Target
 
 _TO_PAGE = Markup('<a class="mention" href="?page={ids}" data-page="{ids}">{label}</a>')
@@ -38,8 +38,8 @@ class Linker:
         return self._pictures + hash
 
     def prose(self, markdown: str, entry: int = NOW) -> Markup:
-        links = render_markdown.Links(self.names, link_to, self.picture)
-        return with_reachable_tables(render_markdown.render(markdown, links, entry))
+        links = prose.Links(self.names, link_to, self.picture)
+        return with_reachable_tables(prose.render(markdown, links, entry))
 
     def line(self, text: str, entry: int = NOW) -> Markup:
         """Plain text, such as a heading. To keep it quiet, the party is not linked, nor a page twice in an entry."""

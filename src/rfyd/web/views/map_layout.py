@@ -12,8 +12,8 @@ from typing import TypeAlias
 
 from rfyd.engine import Event
 from rfyd.engine.notebook import DRAWN_MAP, MAP_SIZE
-from rfyd.rules.maps import PathChanged, SpotChosen
-from rfyd.rules.pages import PageChanged
+from rfyd.rules.notebook.maps import PathChanged, SpotChosen
+from rfyd.rules.notebook.pages import PageChanged
 
 Spot: TypeAlias = tuple[int, int]
 Cell: TypeAlias = tuple[int, int]  # columns and rows from the middle of the map

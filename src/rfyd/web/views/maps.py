@@ -3,12 +3,12 @@
 from textwrap import wrap
 from typing import NamedTuple
 
-from rfyd.campaign.view import View
+from rfyd.campaign.story.view import View
 from rfyd.engine.notebook import Page
 from rfyd.names import fold
 from rfyd.web.views.map_layout import CELL_HEIGHT, CELL_WIDTH, lay_out
 
-LEAST_WIDTH, LEAST_HEIGHT = 460, 260
+MIN_WIDTH, MIN_HEIGHT = 460, 260
 NAME_WIDTH, NAME_LINES = 16, 3
 
 
@@ -47,8 +47,8 @@ def drawn_map(view: View) -> DrawnMap:
     ends = ((markers[id], markers[way.to.id]) for id in places for way in ways[id])
     # From left to right, so that each bows upwards, clear of the names.
     paths = [(one, other) for one, other in ends if (one.x, one.page.id) < (other.x, other.page.id)]
-    left, width = _span([marker.x for marker in markers.values()], CELL_WIDTH // 2 + 10, LEAST_WIDTH)
-    top, height = _span([marker.y + 20 for marker in markers.values()], CELL_HEIGHT * 2 // 3, LEAST_HEIGHT)
+    left, width = _span([marker.x for marker in markers.values()], CELL_WIDTH // 2 + 10, MIN_WIDTH)
+    top, height = _span([marker.y + 20 for marker in markers.values()], CELL_HEIGHT * 2 // 3, MIN_HEIGHT)
     return DrawnMap(list(markers.values()), paths, (left, top, width, height), ways, places.get(view.state.place))
 
 

@@ -9,7 +9,7 @@ from rfyd.language.known_names import known_names
 from rfyd.language.verb_lookup import chapters, find_verb
 from rfyd.language.verbs import Field, Verb
 
-MOST_SUGGESTED = 200
+MAX_SUGGESTED = 200
 
 
 class Box(NamedTuple):
@@ -39,7 +39,7 @@ def form_for(name: str, state: State) -> tuple[Verb, list[Box]]:
 def _box(field: Field, state: State) -> Box:
     choices = ("yes", "no") if bool in field.kinds else field.choices
     is_menu = not field.many and not field.kinds & {str, int}
-    suggestions = [*choices, *dict.fromkeys(known_names(field.refers, state))][-MOST_SUGGESTED:]
+    suggestions = [*choices, *dict.fromkeys(known_names(field.refers, state))][-MAX_SUGGESTED:]
     default = "" if field.required or not field.default else str(field.default)
     hint = "Several, with commas between" if field.many else default
     is_prose = field.limit == MAX_ENTRY and not field.refers

@@ -17,11 +17,11 @@ from rfyd.odds.level_ups import rise_chance
 from rfyd.odds.oracle import chance_of, interrupt_odds
 from rfyd.odds.percentages import bands, decimal
 from rfyd.odds.usage import usage_odds as usage
-from rfyd.rules.ability_tests import Test
-from rfyd.rules.conflicts import Conflict
-from rfyd.rules.fights import Attack, Defend
-from rfyd.rules.oracle import BEST_FIRST, Likelihood
-from rfyd.rules.rolls import Roll
+from rfyd.rules.conflicts.pools import Conflict
+from rfyd.rules.fights.combat import Attack, Defend
+from rfyd.rules.rolls.ability_tests import Test
+from rfyd.rules.rolls.free_rolls import Roll
+from rfyd.rules.rolls.oracle import BEST_FIRST, Likelihood
 from rfyd.tables.shelf import Shelf
 
 __all__ = [
@@ -38,8 +38,8 @@ __all__ = [
 
 P = ParamSpec("P")
 T = TypeVar("T")
-MOST_LABELS = 8
-MOST_RESULTS = 200
+MAX_LABELS = 8
+MAX_RESULTS = 200
 LIKELIHOODS: tuple[Likelihood, ...] = ("unlikely", "even", "likely")
 
 
@@ -68,9 +68,9 @@ class Results(NamedTuple):
 
 def likeliest(results: dict[str, Fraction]) -> Results:
     """All of them in their own order, or the likeliest of a long list."""
-    if len(results) <= MOST_RESULTS:
+    if len(results) <= MAX_RESULTS:
         return Results(results, 0)
-    return Results(dict(nlargest(MOST_RESULTS, results.items(), key=itemgetter(1))), len(results) - MOST_RESULTS)
+    return Results(dict(nlargest(MAX_RESULTS, results.items(), key=itemgetter(1))), len(results) - MAX_RESULTS)
 
 
 def of_interrupt(state: State) -> Results:
@@ -86,7 +86,7 @@ class Bar(NamedTuple):
 
 def bars(distribution: Distribution) -> list[Bar]:
     banded = bands(distribution, 24)
-    tallest, every = max(banded.values()), len(banded) // MOST_LABELS + 1
+    tallest, every = max(banded.values()), len(banded) // MAX_LABELS + 1
     return [
         Bar(label, chance, float(chance / tallest), at % every == 0)
         for at, (label, chance) in enumerate(banded.items())

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from rfyd.campaign import lookups
-from rfyd.campaign.journal import NEWEST
-from rfyd.campaign.previously import gist_of
-from rfyd.campaign.view import View
+from rfyd.campaign.story import lookups
+from rfyd.campaign.story.journal import NEWEST
+from rfyd.campaign.story.previously import gist_of
+from rfyd.campaign.story.view import View
 from rfyd.engine import Entry
 from rfyd.engine.notebook import Page, PageTitle
 from rfyd.engine.state import Character, Thread
@@ -16,7 +16,7 @@ from rfyd.web.views.excerpts import around_mention, plain_words
 from rfyd.web.views.maps import Marker, Way, pins_on, ways_from
 
 PASSAGES_SHOWN = 6
-MOST_BACKLINKS = 100  # past these, the notebook's search finds the rest
+MAX_BACKLINKS = 100  # past these, the notebook's search finds the rest
 
 
 class OpenPage(NamedTuple):
@@ -38,7 +38,7 @@ class OpenPage(NamedTuple):
 
     @property
     def has_more_backlinks(self) -> bool:
-        return len(self.mentioned_by) > MOST_BACKLINKS
+        return len(self.mentioned_by) > MAX_BACKLINKS
 
 
 def open_page(view: View, ids: list[str], before: int) -> OpenPage | None:
@@ -64,5 +64,5 @@ def open_page(view: View, ids: list[str], before: int) -> OpenPage | None:
             for entry in found[:PASSAGES_SHOWN]
         ],
         earlier=found[-2].number if len(found) > PASSAGES_SHOWN else 0,
-        mentioned_by=list(islice(lookups.pages_mentioning(view, page), MOST_BACKLINKS + 1)),
+        mentioned_by=list(islice(lookups.pages_mentioning(view, page), MAX_BACKLINKS + 1)),
     )

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from rfyd.campaign.view import View
+from rfyd.campaign.story.view import View
 from rfyd.names import fold
-from rfyd.rules.merges import is_of_join
+from rfyd.rules.merging.joins import is_of_join
 from rfyd.wording.entries import shown
 
 

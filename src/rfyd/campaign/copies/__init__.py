@@ -1,0 +1,1 @@
+"""A campaign outside its own file: the JSON archive, salvage and merging."""

@@ -1,0 +1,1 @@
+"""The log of a campaign within one transaction, and all that is read from it."""

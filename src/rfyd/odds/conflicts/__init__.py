@@ -1,0 +1,1 @@
+"""The odds of a conflict, and of a run of them."""

@@ -1,0 +1,1 @@
+"""Conflicts, which settle a scene in one roll and ask what success will cost."""

@@ -1,0 +1,293 @@
+"""Playing a conflict out: die by die to the finish, or a retreat."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Annotated
+
+from rfyd.dice import Face
+from rfyd.engine import HOST, WORD, Card, Event, Move, Syntax, Text, TextEvent, Turn, lonelog
+from rfyd.engine.conflict_rules import DRAFT, ConflictRules, RetreatRule
+from rfyd.engine.state import Character, Conflict, State, Status
+from rfyd.errors import Ambiguous, NeedsAnswer, NotAllowed
+from rfyd.names import comma_list, fold, listing, plural, rejoined
+from rfyd.rules.conflicts.pools import (
+    able_participants,
+    deaths,
+    deaths_if,
+    open_conflict,
+    report_piles,
+    spent,
+    suggested_bearers,
+    survivable,
+    track_of,
+    unused_nulls,
+)
+from rfyd.rules.heroes.wounds import Harmed, ap_after, losses
+
+RECENT_ENTRIES = 200  # their authors are the players whose names /turns knows
+OnWhom = Annotated[str, Syntax(refers="character")]
+RETREAT_PRICES: dict[RetreatRule, str] = {
+    "highest": "the highest consequence",
+    "lowest": "the lowest consequence",
+    "half": "half of all the consequences",
+    "free": "nothing",
+}
+
+
+class DieNarrated(TextEvent, frozen=True, tag="die-narrated"):
+    """`on` is who takes the consequence, and blank for a safe die. `cost` is 0 unless it differs from the face."""
+
+    place: int
+    face: int
+    on: str = ""
+    die: str = "d6"
+    cost: int = 0
+
+    def apply(self, state: State) -> None:
+        conflict = open_conflict(state)
+        conflict.dice[self.place].narrated = True
+        conflict.narrators = conflict.narrators[1:] + conflict.narrators[:1]
+
+    def card(self) -> Card:
+        cost = f", for {plural(self.cost, 'point')}" if self.cost else ""
+        title = f"Costly {self.face}, on {self.on}{cost}" if self.on else f"Safe {self.face}"
+        return Card(
+            "narration", title, tone="bad" if self.on else "good", faces=(Face(self.die, self.face),), prose=self.text
+        )
+
+    def lonelog_lines(self, state: State) -> Iterator[str]:
+        yield f"=> {lonelog.text(self.card().title)}"
+
+
+class TurnsAgreed(Event, frozen=True, tag="turns-agreed"):
+    narrators: list[str]
+
+    def apply(self, state: State) -> None:
+        open_conflict(state).narrators = list(self.narrators)
+
+    def card(self) -> Card:
+        return Card(
+            "note", f"Narrating in turns: {comma_list(self.narrators)}" if self.narrators else "Anyone narrates next"
+        )
+
+
+class ConflictWon(TextEvent, frozen=True, tag="conflict-won"):
+    goal: str
+    lapsed: int = 0
+
+    def apply(self, state: State) -> None:
+        state.conflict = None
+
+    def card(self) -> Card:
+        working = f"With nobody left standing, {plural(self.lapsed, 'die lapses', 'dice lapse')}" if self.lapsed else ""
+        return Card(
+            "conflict", f"Goal won{f': {self.goal}' if self.goal else ''}", working, tone="good", prose=self.text
+        )
+
+    def lonelog_lines(self, state: State) -> Iterator[str]:
+        yield f"=> {lonelog.text(self.card().line)}"
+
+
+class Retreated(TextEvent, frozen=True, tag="retreated"):
+    """`face` is the price in points. Without a `rule`, that is the highest costly face, as under the draft."""
+
+    goal: str
+    on: str = ""
+    face: int | None = None
+    rule: RetreatRule | None = None
+
+    def apply(self, state: State) -> None:
+        state.conflict, state.retreated = None, True
+
+    def card(self) -> Card:
+        price = f"{RETREAT_PRICES[self.rule]}: " if self.rule else "the highest costly die, a "
+        working = f"{self.on} takes {price}{self.face}" if self.on else ""
+        title = f"Retreat. The goal is lost{f': {self.goal}' if self.goal else ''}"
+        return Card("conflict", title, working, tone="bad", prose=self.text)
+
+    def lonelog_lines(self, state: State) -> Iterator[str]:
+        yield f"=> {lonelog.text(self.card().line)}"
+
+
+def consequence(character: Character, cost: int, rules: ConflictRules, *, retreating: bool = False) -> Harmed:
+    """What a consequence of so many points would do to this character."""
+    lives = retreating or track_of(character, rules).after(cost).points > 0
+    ap, hp = losses(character, cost, least_hp=int(lives))
+    status: Status = "active" if lives else "dead"
+    return Harmed(character.name, cost, ap, hp, character.hp - hp, status, ap_left=ap_after(character, -ap))
+
+
+def _narrate(turn: Turn, place: int, bearer: Character | None = None, text: str = "") -> None:
+    conflict = open_conflict(turn.state)
+    face, cost, rules = conflict.dice[place].face, conflict.cost(place), conflict.rules
+    turn.record(
+        DieNarrated(place, face, bearer.name if bearer else "", rules.die, 0 if cost == face else cost, text=text)
+    )
+    if bearer:
+        turn.record(consequence(bearer, cost, rules))
+
+
+def _bearer(state: State, who: str) -> Character:
+    party = able_participants(state)
+    if not who and len(party) > 1:
+        raise Ambiguous(f"Say who takes it, with on=: {listing((each.name for each in party), 'or')}.")
+    character = state.find_active(who or (party[0].name if party else open_conflict(state).party[0]))
+    if character not in party:
+        raise NotAllowed(f"{character.name} takes no part in this conflict.")
+    return character
+
+
+def _unspent(state: State) -> Conflict:
+    if spent(state):
+        raise NotAllowed("Every die is spent. Tell the ending with /finish.")
+    return open_conflict(state)
+
+
+def _passed_over(conflict: Conflict, author: str, dice: int) -> list[str]:
+    """The other players whose turns the author would take by telling the next so many dice.
+
+    An unnamed author may be typing for everyone, so takes nobody's turn unless the host is in the turn order.
+    """
+    if not author and fold(HOST) not in map(fold, conflict.narrators):
+        return []
+    return [name for name in dict.fromkeys(conflict.narrators[:dice]) if fold(name) != fold(author or HOST)]
+
+
+def _null_warning(conflict: Conflict) -> str:
+    unused = unused_nulls(conflict)
+    return f"{plural(unused, 'Null covers', 'Nulls cover')} no die, and would be lost." if unused else ""
+
+
+def _ask_about(*warnings: str) -> None:
+    if any(warnings):
+        raise NeedsAnswer(f"{' '.join(filter(None, warnings))} Go on anyway?", "sure").assuming("yes")
+
+
+class Narrate(Move, frozen=True, tag="narrate", chapter="Conflicts"):
+    """Narrate one die of the conflict. A costly one goes on= someone, and kills only with fall=yes.
+
+    /narrate 5 A sentry looks the wrong way.
+    /narrate 2 on=Pip The stair is won, at a price.
+    """
+
+    face: Annotated[int, WORD]
+    text: Text = ""
+    on: OnWhom = ""
+    fall: bool = False
+    die: int | None = None  # which die, counted from 1, so that two players cannot both take it
+    sure: bool = False
+
+    def decide(self, turn: Turn) -> None:
+        conflict = _unspent(turn.state)
+        place = self.place(conflict)
+        if not self.sure:
+            if others := _passed_over(conflict, turn.author, 1):
+                question = f"{_null_warning(conflict)} It is {others[0]}'s turn to narrate. Take it anyway?"
+                raise NeedsAnswer(question.strip(), "sure")
+            _ask_about(_null_warning(conflict))
+        bearer = _bearer(turn.state, self.on) if conflict.cost(place) else None
+        if bearer and not self.fall and consequence(bearer, conflict.cost(place), conflict.rules).status == "dead":
+            fewest, forced = deaths(turn.state), deaths_if(turn.state, place, bearer)
+            warning = f" Then {forced} must fall in all." if forced > max(fewest, 1) else ""
+            if forced > fewest:
+                warning += f" Another placement {f'loses only {fewest}' if fewest else 'keeps everyone alive'}."
+            raise NeedsAnswer(f"This {self.face} would kill {bearer.name}.{warning} Do they fall?", "fall")
+        _narrate(turn, place, bearer, self.text)
+        report_piles(turn)
+
+    def place(self, conflict: Conflict) -> int:
+        places = conflict.pile(safe=False) if self.on else conflict.pile(safe=True) + conflict.pile(safe=False)
+        for at in places:
+            if conflict.dice[at].face == self.face and self.die in (None, at + 1):
+                return at
+        safe, costly = (", ".join(map(str, conflict.faces(safe=pile))) or "none" for pile in (True, False))
+        told = any(die.narrated and die.face == self.face for die in conflict.dice)
+        why = f"That {self.face} has been narrated already." if told else f"There is no such {self.face} to narrate."
+        if self.on and self.die is None and self.face in conflict.faces(safe=True):
+            why = f"No costly {self.face} is left. A safe die goes on nobody, so leave out on=."
+        raise NotAllowed(f"{why} Still safe: {safe}. Still costly: {costly}.")
+
+
+class Settle(Move, frozen=True, tag="settle", chapter="Conflicts"):
+    """Place every remaining die as suggested, so that everyone lives and the weakest is left best off.
+
+    /settle
+    """
+
+    sure: bool = False
+
+    def decide(self, turn: Turn) -> None:
+        conflict = _unspent(turn.state)
+        if not survivable(turn.state):
+            choice = "a death" if conflict.begun else "a death or a /retreat"
+            raise NotAllowed(
+                f"No placement keeps everyone alive: it is {choice}. "
+                "Choose who falls with /narrate FACE on=WHO fall=yes."
+            )
+        if not self.sure:
+            others = _passed_over(conflict, turn.author, sum(not die.narrated for die in conflict.dice))
+            turns = f"{listing(others)} would lose their turn to narrate." if others else ""
+            _ask_about(_null_warning(conflict), turns)
+        for place in conflict.pile(safe=True):
+            _narrate(turn, place)
+        for place, character in suggested_bearers(turn.state).items():
+            _narrate(turn, place, character)
+        report_piles(turn)
+
+
+class Finish(Move, frozen=True, tag="finish", chapter="Conflicts"):
+    """Tell the ending, once every die is spent. The party has reached its goal.
+
+    /finish The lamp is ours.
+    """
+
+    text: Text = ""
+
+    def decide(self, turn: Turn) -> None:
+        conflict = open_conflict(turn.state)
+        left = sum(not die.narrated for die in conflict.dice)
+        if not spent(turn.state):
+            raise NotAllowed(
+                f"{plural(left, 'die is', 'dice are')} still to be told. /narrate them, or /settle the rest."
+            )
+        turn.record(ConflictWon(conflict.goal, left, text=self.text))
+
+
+class Retreat(Move, frozen=True, tag="retreat", chapter="Conflicts"):
+    """Give up the goal, before any die is narrated. One participant takes the highest consequence, and lives.
+
+    /retreat on=Pip We run for the boats.
+    """
+
+    text: Text = ""
+    on: OnWhom = ""
+    sure: bool = False
+
+    def decide(self, turn: Turn) -> None:
+        conflict = open_conflict(turn.state)
+        if conflict.begun:
+            raise NotAllowed("It is too late to retreat: a die has been narrated. /undo goes back.")
+        rules, price = conflict.rules, conflict.retreat_price
+        bearer = _bearer(turn.state, self.on) if price or self.on else None
+        if price and not self.sure:
+            _ask_about(_null_warning(conflict))
+        if price and bearer:
+            rule = None if (rules.cost, rules.retreat) == (DRAFT.cost, DRAFT.retreat) else rules.retreat
+            turn.record(Retreated(conflict.goal, bearer.name, price, rule, text=self.text))
+            turn.record(consequence(bearer, price, rules, retreating=True))
+        else:
+            turn.record(Retreated(conflict.goal, text=self.text))
+
+
+class Turns(Move, frozen=True, tag="turns", chapter="Conflicts"):
+    """Narrate this conflict in turns, in the order of the players named. With no names, anyone goes next.
+
+    /turns Noor,Sam
+    """
+
+    players: Annotated[tuple[str, ...], WORD] = ()
+
+    def decide(self, turn: Turn) -> None:
+        _unspent(turn.state)
+        authors = {turn.author, *(entry.author for entry in islice(turn.past.backwards(), RECENT_ENTRIES))}
+        turn.record(TurnsAgreed(rejoined(self.players, authors)))

@@ -1,0 +1,1 @@
+"""Second thoughts: editing words, correcting figures and overruling dice."""

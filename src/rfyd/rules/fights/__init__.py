@@ -1,0 +1,1 @@
+"""Fights, blow by blow."""

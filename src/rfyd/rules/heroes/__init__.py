@@ -1,0 +1,1 @@
+"""Characters and their sheets: making them, their traits, gear, wounds and levels."""

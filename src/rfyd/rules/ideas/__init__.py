@@ -1,0 +1,1 @@
+"""Ideas from the tables: random worlds, heroes, scenes, monsters and pages."""

@@ -1,0 +1,1 @@
+"""What the rules make of play from two copies of a campaign."""

@@ -1,0 +1,1 @@
+"""What players keep notes on: the world, pages, threads and maps."""

@@ -1,0 +1,1 @@
+"""Single rolls: tests, the oracle, interrupts, tables and sparks."""

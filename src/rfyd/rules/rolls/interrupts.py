@@ -1,0 +1,64 @@
+"""The interrupt table, which Sequels and the oracle's Twist both roll on."""
+
+from collections.abc import Iterator
+from typing import Literal, TypeAlias
+
+from rfyd.dice import Face
+from rfyd.engine import Card, Event, Turn, lonelog
+from rfyd.engine.state import State
+from rfyd.engine.terms import term, tone
+from rfyd.rules.rolls import sparks
+
+Interrupt: TypeAlias = Literal[
+    "npc-action", "remote-event", "new-npc", "pc-negative", "pc-positive", "ambiguous", "npc-negative", "npc-positive"
+]
+
+INTERRUPTS: dict[Interrupt, tuple[int, ...]] = {
+    "npc-action": (1, 2, 3),
+    "remote-event": (4,),
+    "new-npc": (5,),
+    "pc-negative": (6, 7),
+    "pc-positive": (8,),
+    "ambiguous": (9, 10),
+    "npc-negative": (11,),
+    "npc-positive": (12,),
+}
+AFTER_RETREAT: Interrupt = "pc-negative"
+
+
+class Interrupted(Event, frozen=True, tag="interrupted"):
+    """There is no `face` after a retreat."""
+
+    interrupt: Interrupt
+    face: int | None
+    subject: str
+    needs_npc: bool
+    spark: str
+
+    def card(self) -> Card:
+        working, faces = (f"d12: {self.face}", (Face("d12", self.face),)) if self.face else ("The price of retreat", ())
+        result = term(self.interrupt) + (f": {self.subject}" if self.subject else "")
+        idea = f"Spark: {self.spark}" + (". Who is it? Add a new NPC to the cast" if self.needs_npc else "")
+        return Card("roll", "Interrupt", working, result, tone(self.interrupt), faces, idea)
+
+    def lonelog_lines(self, state: State) -> Iterator[str]:
+        worded = self.card()
+        yield f"tbl: Interrupt{f' d12={self.face}' if self.face else ''} -> {lonelog.text(worded.result)}"
+        yield from lonelog.noted(worded.idea)
+
+
+def subject_of(turn: Turn, kind: Interrupt) -> str:
+    """Whom this kind of interrupt is about: someone drawn from the cast or the party, or nobody."""
+    if kind.startswith("npc"):
+        return sparks.draw_name(turn, turn.notebook.titles("person"))
+    return turn.dice.draw(turn.state.active).name if kind.startswith("pc") and turn.state.active else ""
+
+
+def interrupt(turn: Turn, *, retreated: bool = False) -> None:
+    face = None if retreated else turn.dice.roll("d12", "the interrupt")
+    kind = next((kind for kind, faces in INTERRUPTS.items() if face in faces), AFTER_RETREAT)
+    subject = subject_of(turn, kind)
+    needs_npc = "npc" in kind and not subject
+    spark = sparks.spark(turn.shelf, turn.dice)
+    turn.record(Interrupted(kind, face, subject, needs_npc, spark))
+    turn.reply.update(interrupt=kind, subject=subject or None, needs_npc=needs_npc, spark=spark)

@@ -1,0 +1,1 @@
+"""Scenes, their Sequels, and a hero's career."""

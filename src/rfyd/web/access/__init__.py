@@ -1,0 +1,1 @@
+"""Who may reach the server: the host's link, invitations, and the guard on each request."""
