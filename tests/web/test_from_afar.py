@@ -49,10 +49,11 @@ def test_a_friend_plays_through_the_proxy_and_a_cut_loses_and_doubles_nothing(ph
     proxy.cuts_after_a_write = True
     phone.write("I step inside.")
     expect(phone.page.locator("#connection")).to_contain_text("Connection lost")
-    expect(phone.composer).to_have_value("I step inside.")
+    expect(phone.page.locator("#pending")).to_contain_text("I step inside.")
     tale.play("The lamp goes out.")
     proxy.is_down = False
     phone.reads("The lamp goes out.")
+    expect(phone.page.locator("#pending")).to_be_hidden()
     expect(phone.composer).to_be_empty()
     expect(phone.page.locator("#connection")).to_be_empty()
     assert stories(tale) == ["The door gives.", "A gull cries.", "I step inside.", "The lamp goes out."]
