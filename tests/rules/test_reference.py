@@ -24,7 +24,7 @@ def test_every_house_rule_has_a_meaning():
 @pytest.mark.parametrize("name", DEFAULTS)
 def test_every_house_rule_is_documented_with_its_default_first_and_all_its_values(name):
     (block,) = [block for block in BLOCKQUOTES if block.startswith(f"> **House rule** `{name}`")]
-    (row,) = re.findall(rf"^\| `{name}` .*", (ROOT / "docs" / "rules.md").read_text(encoding="utf-8"), re.MULTILINE)
+    (row,) = re.findall(rf"^\| `{name}` .*", (ROOT / "docs" / "commands.md").read_text(encoding="utf-8"), re.MULTILINE)
     for text in (block, row):
         _, first, *others = re.findall("`(.+?)`", text)
         assert first == str(DEFAULTS[name])
