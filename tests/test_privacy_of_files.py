@@ -66,6 +66,7 @@ def test_a_new_library_is_private(home, maker, folder_exists):
 
 def test_an_old_library_keeps_its_token_and_hides_it(home):
     (home / "co-op").mkdir(parents=True)
-    (tokens := home / "co-op" / "invitations.json").write_text(json.dumps({"host_token": "from-before"}))
+    (home / "co-op" / "invitations.json").write_text(json.dumps({"host_token": "from-before"}))
     with serve_in_thread(home) as server:
+        [tokens] = (home / "co-op").iterdir()
         assert (server.token, tokens.stat().st_mode & 0o777) == ("from-before", 0o600)

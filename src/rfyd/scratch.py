@@ -10,6 +10,7 @@ from tempfile import SpooledTemporaryFile, TemporaryDirectory, gettempdir
 from threading import Lock
 
 from rfyd.errors import StorageError
+from rfyd.sqlite.connections import open_database
 
 CHUNK = 2**20
 _PREFIX, _LOCK, _LOCKED = "rfyd-scratch-", ".lock", ".locked"
@@ -52,7 +53,7 @@ def folder() -> Iterator[Path]:
     with _explained():
         _sweep()
         temporary = TemporaryDirectory(prefix=_PREFIX)
-    with temporary as name, closing(sqlite3.connect(Path(name, _LOCK), isolation_level=None)) as lock:
+    with temporary as name, closing(open_database(Path(name, _LOCK))) as lock:
         _in_use.add(path := Path(name))
         try:
             with _explained():
@@ -67,7 +68,7 @@ def _sweep() -> None:
     for path in set(Path(gettempdir()).glob(f"{_PREFIX}*")) - _in_use:
         with suppress(OSError, sqlite3.Error):  # in use, or another user's
             if (path / _LOCKED).exists():
-                with closing(sqlite3.connect(path / _LOCK, timeout=0, isolation_level=None)) as lock:
+                with closing(open_database(path / _LOCK)) as lock:
                     lock.execute("BEGIN EXCLUSIVE")
                 shutil.rmtree(path)
 

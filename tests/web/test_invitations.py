@@ -4,14 +4,17 @@ import html
 import json
 import re
 import shutil
+from pathlib import Path
 
 import httpx
+import msgspec
 import pytest
 from program import rfyd
 from server import serve_in_thread
 
 from rfyd import Campaign
 from rfyd.campaign.library.folder import Library
+from rfyd.web.access.invitation_file import InvitationFile
 
 LAN = ("--lan", "--listen", "127.0.0.1")
 STATE = "/api/campaigns/Tale"
@@ -109,24 +112,55 @@ def test_the_first_releases_invitations_keep_their_links_and_seats(home, tale, d
         assert device(server, **{"rfyd-guest-1": "sams-seat"}).get("/api/campaigns/Gone").status_code == 403
 
 
-@pytest.mark.parametrize("damage", [b"{", b"\xff\xfe", b'{"campaigns": 3}'])
-def test_damaged_invitations_stop_only_co_op(home, tale, device, damage):
+def test_the_second_releases_invitations_move_whole_into_the_database(home):
+    frozen = Path(__file__).parents[1] / "fixtures" / "format-2.invitations.json"
+    (folder := home / "co-op").mkdir(parents=True)
+    shutil.copy(frozen, folder / "invitations.json")
+    (folder / "lock").touch()
+    released = json.loads(frozen.read_bytes())
+    with serve_in_thread(home) as server:
+        assert server.token == released["host_token"]
+    assert [path.name for path in folder.iterdir()] == ["invitations.sqlite"]
+    released["by_name"] = released.pop("campaigns")
+    assert json.dumps(msgspec.to_builtins(InvitationFile(home).read())) == json.dumps(released)  # in order, too
+
+
+def test_an_invitation_by_name_waits_until_its_campaign_can_be_read(home, tale, device):
+    path = Library(home).find("Tale").path
+    whole = path.read_bytes()
+    path.write_bytes(b"Not a campaign.")
     (home / "co-op").mkdir()
-    (home / "co-op" / "invitations.json").write_bytes(damage)
-    assert "invitations.json is damaged" in rfyd("serve", "--no-browser", "--port", 0, *LAN).stderr
+    released = {"campaigns": {"Tale": {"token": "tale-link", "guests": {"noors-seat": "Noor"}}}}
+    (home / "co-op" / "invitations.json").write_text(json.dumps(released))
+    with serve_in_thread(home):
+        path.write_bytes(whole)
+    with serve_in_thread(home, *LAN) as server:
+        assert link_in(server.printed) == "/join/tale-link"
+        assert device(server, **{"rfyd-guest-1": "noors-seat"}).get(STATE).status_code == 200
+
+
+@pytest.mark.parametrize("file", ["invitations.json", "invitations.sqlite"])
+@pytest.mark.parametrize("damage", [b"{", b"\xff\xfe", b'{"campaigns": 3}'])
+def test_damaged_invitations_stop_only_co_op(home, tale, device, file, damage):
+    (home / "co-op").mkdir()
+    (home / "co-op" / file).write_bytes(damage)
+    assert f"{file} is damaged. Delete it" in rfyd("serve", "--no-browser", "--port", 0, *LAN).stderr
     with serve_in_thread(home) as server:
         solo = device(server)
         solo.get(server.start)
         assert solo.post(f"{STATE}/commands", json={"line": "Alone."}).status_code == 200
         assert solo.post("/campaigns/Tale/rename", json={"name": "Saga"}).status_code == 200
         assert solo.post("/campaigns/Saga/delete").status_code == 200
-    assert (home / "co-op" / "invitations.json").read_bytes() == damage
+    assert (home / "co-op" / file).read_bytes() == damage
 
 
-def test_damage_under_a_running_server_locks_nobody_out(home, host, seated):
-    noor = seated("Noor")
-    (home / "co-op" / "invitations.json").write_text("{")
+@pytest.mark.parametrize("harm", [Path.unlink, lambda path: path.write_text("{")], ids=["lost", "damaged"])
+def test_damage_under_a_running_server_locks_nobody_out_or_in(home, host, seated, harm):
+    noor, sam = seated("Noor"), seated("Sam")
+    harm(home / "co-op" / "invitations.sqlite")
     assert noor.get(STATE).status_code == host.get("/").status_code == 200
+    assert host.post("/campaigns/Tale/remove-guest", json={"name": "Noor"}).status_code == 200
+    assert [each.get(STATE).status_code for each in (noor, sam)] == [403, 200]
 
 
 def test_a_name_belongs_to_one_seat_on_any_number_of_devices(lan, host, seated, device, tale):

@@ -12,9 +12,9 @@ from msgspec.structs import astuple, replace
 
 from rfyd.bestiary.entry import BestiaryEntry, checked
 from rfyd.errors import NotAllowed, StorageError, WouldReplace
+from rfyd.free_names import unused
 from rfyd.names import fold, matches, nearest, plural, shorten, some_of, unknown
 from rfyd.sqlite.shelves import FileFormat, lookup_key, reading, writing
-from rfyd.tables.model import unused
 
 Existing: TypeAlias = Literal["both", "replace", "skip"]
 

@@ -4,22 +4,39 @@ from typing import Literal, NamedTuple, Protocol, TypeAlias, get_args
 
 from msgspec import Struct
 
-PageKind: TypeAlias = Literal["person", "place", "faction", "thing", "lore"]
 PageStatus: TypeAlias = Literal["active", "gone"]
-# Characters and threads have a page as well, so that they are linked, searched and given pictures like the rest.
-AnyKind: TypeAlias = PageKind | Literal["character", "thread"]
 # A name is unique within its group: an NPC may share a hero's name, but not a place's.
 Group: TypeAlias = Literal["page", "character", "thread"]
 
+
+class KindOfPage(NamedTuple):
+    heading: str  # over a list of them, and their folder in a vault
+    one: str  # in a sentence: “Now a place”
+    icon: str
+    contents: str = "In it"  # over the pages that are inside one
+    within: str = "In"  # before its name, on a page that is inside it
+    lonelog_tag: str = ""  # with none, Lonelog gets a note
+    indexed: bool = False  # in the book's index
+    receives: bool = False  # gear can be given to it
+
+
+# A new kind needs its word here and its row in KINDS, and nothing else.
+PageKind: TypeAlias = Literal["person", "place", "faction", "thing", "lore"]
+# Characters and threads have a page as well, so that they are linked, searched and given pictures like the rest.
+AnyKind: TypeAlias = PageKind | Literal["character", "thread"]
+KINDS: dict[AnyKind, KindOfPage] = {
+    "character": KindOfPage("Party", "a character", "party", "With them", "With", receives=True),
+    "person": KindOfPage("People", "a person", "party", "With them", "With", "N", indexed=True, receives=True),
+    "place": KindOfPage("Places", "a place", "place", "Here", lonelog_tag="L", indexed=True, receives=True),
+    "faction": KindOfPage("Factions", "a faction", "flag", lonelog_tag="N", indexed=True, receives=True),
+    "thing": KindOfPage("Things", "a thing", "key"),
+    "lore": KindOfPage("Lore", "lore", "book"),
+    "thread": KindOfPage("Threads", "a thread", "thread"),
+}
+
 PAGE_KINDS: tuple[PageKind, ...] = get_args(PageKind)
 EVERY_KIND: tuple[AnyKind, ...] = (*PAGE_KINDS, "character", "thread")
-HEADINGS: dict[AnyKind, str] = {
-    "person": "People",
-    "place": "Places",
-    "faction": "Factions",
-    "thing": "Things",
-    "lore": "Lore",
-}
+RECEIVERS: tuple[AnyKind, ...] = tuple(kind for kind, row in KINDS.items() if row.receives)
 DRAWN_MAP = ""  # the map that places draw by themselves; any other map is a page's picture, and has that page's id
 MAP_SIZE = 1000  # a spot on a picture runs from 0 to this, across and down
 

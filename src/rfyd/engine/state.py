@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 
 from rfyd.engine.conflict_rules import DRAFT, PREFIX, ConflictRules
 from rfyd.errors import Ambiguous, NotAllowed
+from rfyd.free_names import free_names
 from rfyd.names import fold, listing, pick
 
 Ability: TypeAlias = Literal["str", "dex", "con", "int", "wis", "cha"]
@@ -202,7 +203,7 @@ class State(Struct):
     def find(self, who: str, among: list[Character] | None = None) -> Character:
         """The character that a player means. No name means the only one of `among`, or else the only hero in play."""
         if not self.characters:
-            raise NotAllowed("There is nobody in the party yet. Make a hero first: /hero Ada")
+            raise NotAllowed("There is nobody in the party yet.", advice="Make a hero first: /hero Ada")
         if who:
             return self.named(pick("character", who, (character.name for character in self.characters)))
         in_play = [character for character in self.characters if character.in_play]
@@ -214,7 +215,9 @@ class State(Struct):
     def find_active(self, who: str) -> Character:
         character = self.find(who)
         if character.status == "down":
-            raise NotAllowed(f"{character.name} is down. Choose first: /spare them with a scar, or let them /die.")
+            raise NotAllowed(
+                f"{character.name} is down.", advice="Choose first: /spare them with a scar, or let them /die."
+            )
         if character.status != "active":
             raise NotAllowed(f"{character.name} is {character.status}, and takes no further part.")
         return character
@@ -240,8 +243,8 @@ def unnumbered(name: str) -> str:
 def numbered(name: str, taken: list[str]) -> str:
     """The name if it is free, or else the first free one of `Goblin 2`, `Goblin 3` and so on."""
     folded = set(map(fold, taken))
-    names = (name, *(f"{unnumbered(name)} {number}" for number in range(2, len(taken) + 3)))
-    return next(each for each in names if fold(each) not in folded)
+    names = free_names(lambda n: f"{unnumbered(name)} {n}" if n > 1 else name, lambda each: fold(each) in folded)
+    return next(names)
 
 
 def as_hero(character: Character, lacks: str) -> Character:

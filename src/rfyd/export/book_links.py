@@ -6,15 +6,13 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from rfyd.campaign.story.notebook.search import alphabetical
-from rfyd.engine.notebook import Page
+from rfyd.engine.notebook import KINDS, Page
 from rfyd.engine.pictures import picture_markdown
 from rfyd.export.manuscript import Manuscript
 from rfyd.export.outline import Section
 from rfyd.export.picture_data import PictureData
 from rfyd.wording.mentions import NOW, Mention
 from rfyd.wording.prose import Links, render
-
-INDEXED = ("person", "place", "faction")
 
 
 class IndexLine(NamedTuple):
@@ -55,6 +53,6 @@ class BookLinks:
         return Markup('<a class="mention" href="#page-{}">{}</a>').format(mention.pages[0].id, mention.label)
 
     def index(self) -> list[IndexLine]:
-        pages = (page for page in self._manuscript.pages if page.kind in INDEXED)
+        pages = (page for page in self._manuscript.pages if KINDS[page.kind].indexed)
         in_order = sorted(pages, key=lambda page: alphabetical(page.name))
         return [IndexLine(page, self._mentions[page.id]) for page in in_order]

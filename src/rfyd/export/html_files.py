@@ -5,14 +5,13 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from rfyd.campaign.story.view import View
-from rfyd.engine.notebook import HEADINGS
+from rfyd.engine.notebook import KINDS, PAGE_KINDS
 from rfyd.export import outline
 from rfyd.export.book_links import BookLinks
 from rfyd.export.manuscript import Manuscript
 from rfyd.export.passages import parts
 from rfyd.export.picture_data import PictureData
 from rfyd.export.printed_sheet import Sheet, blank, filled
-from rfyd.names import listing
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -20,17 +19,11 @@ if TYPE_CHECKING:
 
 @cache
 def _templates() -> "Environment":
-    from jinja2 import Environment, PackageLoader, StrictUndefined
+    from rfyd.templating import templates_of  # only these two exports pay for Jinja's import
 
-    templates = Environment(
-        loader=PackageLoader("rfyd.export"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    templates.filters.update(parts=parts, listing=listing)
+    templates = templates_of("rfyd.export")
+    templates.keep_trailing_newline = True
+    templates.filters.update(parts=parts)
     return templates
 
 
@@ -42,7 +35,7 @@ def book(manuscript: Manuscript, story_only: bool) -> Iterator[str]:
         story=outline.Story(manuscript, story_only),
         words=outline,
         links=BookLinks(manuscript, pictures),
-        headings=HEADINGS,
+        headings={kind: KINDS[kind].heading for kind in PAGE_KINDS},
         letters=letters,
     )
     stream.enable_buffering(1_000)

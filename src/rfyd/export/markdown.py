@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rfyd.engine import sentences
-from rfyd.engine.notebook import HEADINGS, PAGE_KINDS
+from rfyd.engine.notebook import KINDS, PAGE_KINDS
 from rfyd.engine.pictures import without_pictures
 from rfyd.engine.state import Character
 from rfyd.export.escaping import contained, front_matter, literal
@@ -89,7 +89,7 @@ class MarkdownWriter:
             yield from self.sheet(character)
         for kind in PAGE_KINDS:
             if pages := story.manuscript.pages_of(kind):
-                yield f"## {'Cast' if kind == 'person' else HEADINGS[kind]}"
+                yield f"## {'Cast' if kind == 'person' else KINDS[kind].heading}"
                 yield "\n".join(
                     _noted(page.name, ["gone" if page.status == "gone" else ""], page.notes) for page in pages
                 )

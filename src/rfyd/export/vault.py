@@ -1,13 +1,13 @@
 """The campaign as a vault for Obsidian: a zip with a note for each scene and page, where every link resolves."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from io import RawIOBase
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from rfyd.engine.notebook import HEADINGS, AnyKind, Page
+from rfyd.engine.notebook import KINDS, Page
 from rfyd.engine.pictures import picture_markdown
 from rfyd.export.escaping import front_matter, literal
 from rfyd.export.manuscript import Manuscript
@@ -15,10 +15,10 @@ from rfyd.export.markdown import MarkdownWriter
 from rfyd.export.outline import Section, Story, clock
 from rfyd.export.vault_prose import VaultProse, wiki_link
 from rfyd.files import DEVICE_NAME
-from rfyd.names import fold, one_line, printable
+from rfyd.free_names import unused
+from rfyd.names import one_line, printable
 from rfyd.wording.mentions import NOW
 
-FOLDERS: dict[AnyKind, str] = {"character": "Party", **HEADINGS, "thread": "Threads"}
 LONGEST_TITLE = 60  # characters, which is under 255 bytes in any script
 
 # What some file system forbids, and what Obsidian cannot have in a link.
@@ -62,7 +62,7 @@ class _Vault(MarkdownWriter):
 
     def __init__(self, story: Story) -> None:
         super().__init__(story)
-        self.manuscript, self._taken = story.manuscript, set[str]()
+        self.manuscript, self._taken = story.manuscript, Counter[str]()
         self.pictures: dict[str, str] = {}  # the file name of each that is used, by its hash
         self.pages = {page.id: page for page in self.manuscript.pages}
         self.titles = {id: self._free_title(page.name) for id, page in self.pages.items()}
@@ -79,13 +79,7 @@ class _Vault(MarkdownWriter):
         start = one_line(_UNFIT.sub(" ", printable(name)))[:LONGEST_TITLE].strip(". ") or "Untitled"
         while _DOT_OF_ENDING.search(start):
             start = one_line(_DOT_OF_ENDING.sub(" ", start))
-        title = start = f"_{start}" if DEVICE_NAME.match(start) else start
-        number = 1
-        while fold(title) in self._taken:
-            number += 1
-            title = f"{start} ({number})"
-        self._taken.add(fold(title))
-        return title
+        return unused(f"_{start}" if DEVICE_NAME.match(start) else start, self._taken)
 
     def notes(self) -> Iterator[tuple[str, Iterator[str]]]:
         yield self.home, self._contents()
@@ -93,16 +87,16 @@ class _Vault(MarkdownWriter):
         for before, title, after in zip(titles, titles[1:], titles[2:], strict=False):
             yield f"Scenes/{title}", self._scene(self.scenes[title], before, after)
         for page in self.pages.values():
-            yield f"{FOLDERS[page.kind]}/{self.titles[page.id]}", self._page(page)
+            yield f"{KINDS[page.kind].heading}/{self.titles[page.id]}", self._page(page)
 
     def _contents(self) -> Iterator[str]:
         yield from (self.head(), *self.world())
         if self.scenes:
             yield from ("## Scenes", "\n".join(f"- [[{title}]]" for title in self.scenes))
         yield from self.epilogues()
-        for kind, folder in FOLDERS.items():
+        for kind, row in KINDS.items():
             if ids := [id for id, page in self.pages.items() if page.kind == kind]:
-                yield from (f"## {folder}", "\n".join(f"- {self._link(id)}" for id in ids))
+                yield from (f"## {row.heading}", "\n".join(f"- {self._link(id)}" for id in ids))
 
     def _scene(self, section: Section, before: str, after: str) -> Iterator[str]:
         heading, *rest = self.section(section)

@@ -9,10 +9,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rfyd.errors import WouldReplace
+from rfyd.free_names import unused
 from rfyd.names import fold, plural, some_of
 from rfyd.tables import starter
 from rfyd.tables.editing import Existing, what_goes
-from rfyd.tables.model import Table, unused, with_keys
+from rfyd.tables.model import Table, with_keys
 from rfyd.tables.shelf import Shelf
 from rfyd.tables.shelf_file import ShelfFile, opened
 

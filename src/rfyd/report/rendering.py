@@ -3,13 +3,13 @@
 from functools import cache
 from importlib.resources import files
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 
 from rfyd.engine.terms import term
-from rfyd.names import listing, plural
 from rfyd.odds.percentages import decimal, percent
 from rfyd.report.charts import draw
 from rfyd.report.figures import rows_of
+from rfyd.templating import templates_of
 
 
 def render(template: str, **context: object) -> str:
@@ -22,15 +22,7 @@ def css(name: str) -> str:
 
 @cache
 def _environment() -> Environment:
-    loader = PackageLoader("rfyd.report")
-    environment = Environment(
-        loader=loader,
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
+    environment = templates_of("rfyd.report")
     environment.globals.update(draw=draw, rows=rows_of)
-    environment.filters.update(percent=percent, decimal=decimal, term=term, plural=plural, listing=listing)
+    environment.filters.update(percent=percent, decimal=decimal, term=term)
     return environment

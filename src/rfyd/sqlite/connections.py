@@ -17,10 +17,19 @@ def hostless(uri: str) -> str:
     return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
 
 
+def open_database(path: Path | None, options: str = "mode=rwc", *, wait: float = 0) -> sqlite3.Connection:
+    """Every connection is made here. The caller begins its transactions, and waits `wait` seconds for a lock.
+
+    With no path it is an empty database, which any thread may use and which goes when it is closed.
+    """
+    uri = f"{hostless(path.absolute().as_uri())}?{options}" if path else ""
+    return sqlite3.connect(uri, uri=True, timeout=wait, isolation_level=None, check_same_thread=path is not None)
+
+
 @cache
 def require_search() -> None:
     """An SQLite that cannot read a campaign's search index fails as it would on a damaged file, so ask it first."""
-    with closing(sqlite3.connect(":memory:")) as empty:
+    with closing(open_database(None)) as empty:
         try:
             empty.execute("CREATE VIRTUAL TABLE search USING fts5(text, tokenize = 'trigram case_sensitive 1')")
         except sqlite3.OperationalError as error:
@@ -31,8 +40,9 @@ def require_search() -> None:
 
 
 def connect(path: Path, options: str) -> sqlite3.Connection:
+    """A campaign's file, which needs an SQLite that can search."""
     require_search()
-    return sqlite3.connect(f"{hostless(path.absolute().as_uri())}?{options}", uri=True, timeout=0, isolation_level=None)
+    return open_database(path, options)
 
 
 def peek(path: Path) -> sqlite3.Connection:
@@ -41,9 +51,9 @@ def peek(path: Path) -> sqlite3.Connection:
 
 
 def temporary() -> sqlite3.Connection:
-    """An empty database, which goes when it is closed."""
+    """An empty database that can hold a campaign."""
     require_search()
-    return sqlite3.connect("", isolation_level=None, check_same_thread=False)
+    return open_database(None)
 
 
 def private_copy(connection: sqlite3.Connection) -> sqlite3.Connection:

@@ -1,4 +1,4 @@
-"""Opens, identifies and migrates the small SQLite files of a library: the table shelf and the bestiary."""
+"""Opens, identifies and migrates the small SQLite files of a library: the table shelf, bestiary and invitations."""
 
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
@@ -11,12 +11,15 @@ import msgspec
 from rfyd import files
 from rfyd.errors import StorageError
 from rfyd.names import fold, printable, shorten
-
-BUSY_SECONDS = 30
+from rfyd.sqlite.connections import BUSY_SECONDS, open_database
 
 _NOT_DAMAGE = tuple(f"SQLITE_{cause}" for cause in ("BUSY", "LOCKED", "CANTOPEN", "FULL", "IOERR", "PERM", "READONLY"))
 # SQLite quotes damaged bytes in its messages, so Python can fail to decode the error itself.
 _FAILURES = (sqlite3.Error, msgspec.DecodeError, UnicodeDecodeError)
+
+
+class DamagedFile(StorageError):
+    """Its content is at fault, so waiting or making room will not help."""
 
 
 class FileFormat(NamedTuple):
@@ -34,14 +37,17 @@ def lookup_key(name: str) -> str:
 
 @contextmanager
 def reading(path: Path, kind: FileFormat) -> Iterator[sqlite3.Connection]:
-    """One consistent view in the newest format. It never writes: a missing or older file is migrated in memory."""
-    with _explained(path, kind), closing(_connect(path if _has_content(path) else ":memory:")) as database:
+    """One consistent view in the newest format. It never writes: a missing or older file is migrated in a copy."""
+    with (
+        _explained(path, kind),
+        closing(open_database(path if _has_content(path) else None, wait=BUSY_SECONDS)) as database,
+    ):
         database.execute("BEGIN")
         version = _version(database, path, kind)
         if version == len(kind.steps):
             yield database
             return
-        with closing(_connect(":memory:")) as copy:
+        with closing(open_database(None)) as copy:
             if version:
                 database.backup(copy)
             _migrate(copy, kind, version)
@@ -53,7 +59,7 @@ def writing(path: Path, kind: FileFormat) -> Iterator[sqlite3.Connection]:
     """The only writer until the block ends. Then all of its changes are on disk, or else none is."""
     with _explained(path, kind):
         files.make_file(path)
-        with closing(_connect(path)) as database:
+        with closing(open_database(path, wait=BUSY_SECONDS)) as database:
             database.execute("PRAGMA synchronous = EXTRA")
             database.execute("PRAGMA fullfsync = ON")  # a plain fsync on macOS stops at the drive's cache
             database.execute("BEGIN IMMEDIATE")
@@ -63,11 +69,6 @@ def writing(path: Path, kind: FileFormat) -> Iterator[sqlite3.Connection]:
             _migrate(database, kind, version)
             yield database
             database.execute("COMMIT")
-
-
-def _connect(path: Path | str) -> sqlite3.Connection:
-    # A plain path, not a URI: SQLite refuses the URI that Python makes of a Windows network path.
-    return sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
 
 
 def _has_content(path: Path) -> bool:
@@ -107,8 +108,8 @@ def _explained(path: Path, kind: FileFormat) -> Iterator[None]:
         raise _damaged(path, kind, error) from error
 
 
-def _damaged(path: Path, kind: FileFormat, cause: object) -> StorageError:
-    return StorageError(
+def _damaged(path: Path, kind: FileFormat, cause: object) -> DamagedFile:
+    return DamagedFile(
         f"{path} is damaged, or is no {kind.called} ({printable(shorten(str(cause), 100))}). "
         "It was left as it is: put back a copy, or move it away."
     )

@@ -6,9 +6,10 @@ from typing import Literal, TypeAlias
 from msgspec.structs import replace
 
 from rfyd.errors import NotAllowed, WouldReplace
+from rfyd.free_names import unused
 from rfyd.names import fold, shorten, some_of
 from rfyd.tables import references
-from rfyd.tables.model import Table, unused
+from rfyd.tables.model import Table
 from rfyd.tables.shelf_file import ShelfFile
 
 Existing: TypeAlias = Literal["both", "replace"]  # the player's answer to WouldReplace

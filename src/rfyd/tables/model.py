@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from rfyd.dice import parse
 from rfyd.errors import NotUnderstood
+from rfyd.free_names import unused
 from rfyd.names import fold, printable, shorten
 from rfyd.sqlite.shelves import lookup_key
 
@@ -114,13 +115,3 @@ def with_keys(tables: Iterable[Table], collection: str) -> list[Table]:
         key = unused(f"{collection}/{table.group}/{table.name}" if grouped else f"{collection}/{table.name}", taken)
         keyed.append(replace(table, collection=collection, key=key))
     return keyed
-
-
-def unused(name: str, taken: Counter[str]) -> str:
-    """`name`, or `name (2)` and so on. It is added to `taken`, which holds folded names."""
-    chosen, folded = name, fold(name)
-    while taken[fold(chosen)]:
-        taken[folded] += 1
-        chosen = f"{name} ({taken[folded]})"
-    taken[fold(chosen)] += 1
-    return chosen

@@ -3,15 +3,13 @@
 import zlib
 from datetime import datetime
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from rfyd.campaign.story.previously import gist_of
 from rfyd.engine import HOST, conflict_rules, sentences
-from rfyd.engine.notebook import PAGE_KINDS
+from rfyd.engine.notebook import KINDS, PAGE_KINDS, RECEIVERS
 from rfyd.engine.pictures import split_pictures
 from rfyd.engine.state import ABILITIES, CATEGORIES
 from rfyd.engine.terms import signed, term, tone
-from rfyd.names import comma_list, listing, plural, shorten
+from rfyd.names import comma_list, shorten
 from rfyd.odds.percentages import percent
 from rfyd.rules import house
 from rfyd.rules.conflicts.variants import PRESETS
@@ -19,20 +17,14 @@ from rfyd.rules.fights import combat
 from rfyd.rules.heroes import creation, levels, traits, usage
 from rfyd.rules.overwrite_guard import NOTHING, digests
 from rfyd.rules.rolls import ability_tests
+from rfyd.templating import templates_of
 from rfyd.web.page_files import FONTS
 from rfyd.web.urls import api_url, campaign_url, url
 from rfyd.web.views.excerpts import plain_words
 from rfyd.web.views.links import with_reachable_tables
 from rfyd.wording import prose
 
-environment = Environment(
-    loader=PackageLoader("rfyd.web"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
+environment = templates_of("rfyd.web")
 environment.filters.update(
     prose=lambda text: with_reachable_tables(prose.render(text)),
     plain_words=plain_words,
@@ -43,9 +35,7 @@ environment.filters.update(
     term=term,
     tone=tone,
     signed=signed,
-    listing=listing,
     comma_list=comma_list,
-    plural=plural,
     shorten=shorten,
     brief=lambda name: shorten(name, 40),  # a name on a button or in a heading
     api_url=api_url,
@@ -61,7 +51,9 @@ environment.globals.update(
     NOTHING=NOTHING,
     ABILITIES=ABILITIES,
     CATEGORIES=CATEGORIES,
+    KINDS=KINDS,
     PAGE_KINDS=PAGE_KINDS,
+    RECEIVERS=RECEIVERS,
     PRESETS=PRESETS,
     conflict_rules=conflict_rules,
     fights=combat,

@@ -1,6 +1,5 @@
 """The whole library in one zip file: its campaigns, its tables and its bestiary."""
 
-import sqlite3
 import zipfile
 from collections import Counter
 from contextlib import closing
@@ -21,10 +20,12 @@ from rfyd.campaign.library.folder import Library
 from rfyd.campaign.library.library_zip import BESTIARY, INDEX, TABLES, VERSION, Index, unpack
 from rfyd.campaign.library.restoring import ZIP_START, read_archive, restore_archive
 from rfyd.errors import Refusal, StorageError
+from rfyd.free_names import unused
 from rfyd.names import listing, plural, shorten
 from rfyd.sqlite import shelves
+from rfyd.sqlite.connections import open_database
 from rfyd.tables import shelf_file
-from rfyd.tables.model import Table, unused
+from rfyd.tables.model import Table
 
 
 class Summary(NamedTuple):
@@ -73,7 +74,7 @@ def _pack(library: Library, packed: zipfile.ZipFile, folder: Path) -> Summary:
     for name, kind in ((TABLES, shelf_file.FORMAT), (BESTIARY, bestiary_file.FORMAT)):
         try:
             with shelves.reading(library.home / name, kind) as source:
-                with closing(sqlite3.connect(folder / name)) as copy:
+                with closing(open_database(folder / name)) as copy:
                     source.backup(copy)
                 with shelves.writing(folder / name, kind):  # which checks it
                     pass

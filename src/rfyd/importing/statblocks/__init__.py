@@ -7,10 +7,10 @@ import msgspec
 
 from rfyd.bestiary.entry import BestiaryEntry
 from rfyd.errors import Refusal
+from rfyd.free_names import unused
 from rfyd.importing.statblocks import black_hack, cairn, conversion, fifth_edition, old_school, shadowdark
 from rfyd.importing.statblocks.figures import Figures, Found, SourceStats, StatBlock, check_count
 from rfyd.importing.statblocks.formats import blocks_in
-from rfyd.tables.model import unused
 
 __all__ = ["Proposal", "Proposals", "SourceStats", "propose", "propose_together"]
 

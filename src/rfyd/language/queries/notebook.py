@@ -7,7 +7,7 @@ from rfyd.campaign.story import lookups
 from rfyd.campaign.story.previously import gist_of
 from rfyd.campaign.story.view import View
 from rfyd.engine import WORD
-from rfyd.engine.notebook import HEADINGS, PAGE_KINDS, Page, PageKind, PageTitle
+from rfyd.engine.notebook import KINDS, PAGE_KINDS, Page, PageKind, PageTitle
 from rfyd.language.queries.base import Query, text_reply
 from rfyd.names import listing, plural, shorten
 from rfyd.rules.notebook.pages import PageName
@@ -76,7 +76,7 @@ class Pages(Query, frozen=True, tag="pages", chapter="The notebook"):
     def answer(self, ledger: Ledger) -> Reply:
         with ledger.view() as view:
             titles = {kind: view.notebook.titles(kind) for kind in PAGE_KINDS if self.kind in (None, kind)}
-        lines = sheet.labelled({HEADINGS[kind]: "; ".join(map(_marked, found)) for kind, found in titles.items()})
+        lines = sheet.labelled({KINDS[kind].heading: "; ".join(map(_marked, each)) for kind, each in titles.items()})
         return text_reply(lines, "There are no such pages yet. /npc, /place, /faction and /page each make one.")
 
 

@@ -1,6 +1,7 @@
 """Fights: monsters, attacks and defences. Players make every roll."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Annotated, Literal, NamedTuple, TypeAlias
 
 from rfyd.bestiary import BestiaryEntry
@@ -10,6 +11,7 @@ from rfyd.engine import state as model
 from rfyd.engine.state import Ability, HouseRules, State
 from rfyd.engine.terms import numbers, term
 from rfyd.errors import Ambiguous, NotAllowed, NotUnderstood, StorageError
+from rfyd.free_names import free_names
 from rfyd.names import fold, listing, pick, shorten
 from rfyd.rules.heroes.wounds import harm
 from rfyd.rules.rolls.ability_tests import Attempt, Attempted, NamedDC, Outcome, Tested, dc_of, roll_test, succeeded
@@ -34,7 +36,8 @@ HERO_DAMAGE: dict[Weapon, str] = {"weapon": "1d8", "hands": "1d4"}
 MAX_HP = 1_000_000
 MAX_AT_ONCE = 100
 NOTES_SHOWN = 300
-_NO_MONSTER = "There is no monster to fight. Bring one in first: /monster Ghoul"
+_NO_MONSTER = "There is no monster to fight."
+_BRING_ONE_IN = "Bring one in first: /monster Ghoul"
 
 
 def multipliers(action: str, outcome: Outcome, rules: HouseRules) -> tuple[int, int]:
@@ -65,7 +68,7 @@ def group_name(names: Sequence[str]) -> str:
 def standing_monsters(state: State) -> list[model.Monster]:
     if standing := [monster for monster in state.monsters if monster.status == "active"]:
         return standing
-    raise NotAllowed(_NO_MONSTER)
+    raise NotAllowed(_NO_MONSTER, advice=_BRING_ONE_IN)
 
 
 def find_monster(state: State, name: str) -> model.Monster:
@@ -73,7 +76,7 @@ def find_monster(state: State, name: str) -> model.Monster:
     monsters = {monster.name: monster for monster in state.monsters}
     standing = [monster.name for monster in state.monsters if monster.status == "active"]
     if not monsters or not (name or standing):
-        raise NotAllowed(_NO_MONSTER)
+        raise NotAllowed(_NO_MONSTER, advice=_BRING_ONE_IN)
     if not name and len(standing) > 1:
         raise Ambiguous(f"Say which monster: {listing(standing[:12], 'or')}.")
     monster = monsters[pick("monster", name or standing[0], monsters)]
@@ -199,8 +202,8 @@ class Monster(Move, frozen=True, tag="monster", chapter="Fights"):
         if self.count == 1:
             return [self.name]
         taken = {fold(fighter.name) for fighter in state.fighters if fighter.status != "beaten"}
-        numbered = (f"{self.name} {number}" for number in range(1, self.count + len(taken) + 1))
-        names = [name for name in numbered if fold(name) not in taken][: self.count]
+        free = free_names(lambda number: f"{self.name} {number}", lambda name: fold(name) in taken)
+        names = list(islice(free, self.count))
         if len(names[-1]) > MAX_NAME:
             raise NotUnderstood(f"With its number, this name would pass {MAX_NAME} characters. Shorten it.")
         return names

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from rfyd.engine import MAX_NAME, Card, Event, Move, Syntax, Turn, Who, Word, lonelog
+from rfyd.engine.notebook import RECEIVERS
 from rfyd.engine.state import Armor, Character, State
 from rfyd.errors import NotAllowed, NotUnderstood
 from rfyd.names import fold, matches, one_line, pick, printable
@@ -64,7 +65,7 @@ def _take_out(turn: Turn, who: str, typed: str, count: int) -> tuple[Character, 
     holders = [each for each in turn.state.characters if matches(typed, each.pack)]
     character = turn.state.find(who, holders)
     if not character.pack:
-        raise NotAllowed(f"{character.name}'s pack is empty. /gain adds to it.")
+        raise NotAllowed(f"{character.name}'s pack is empty.", advice="/gain adds to it.")
     thing = pick(f"thing in {character.name}'s pack named", typed, character.pack)
     if _positive(count) > (held := character.pack[thing]):
         raise NotAllowed(f"{character.name} has only {held:,} of {thing}.")
@@ -123,7 +124,7 @@ class Give(Move, frozen=True, kw_only=True, tag="give", chapter="Supplies and mo
 
     def decide(self, turn: Turn) -> None:
         giver, thing = _take_out(turn, self.who, self.thing, self.count)
-        receiver = turn.notebook.find(self.to, "character or page", "character", "person", "faction", "place")
+        receiver = turn.notebook.find(self.to, "character or page", *RECEIVERS)
         if receiver.kind != "character":
             turn.record(GivenAway(thing, receiver.name))
         elif receiver.name == giver.name:

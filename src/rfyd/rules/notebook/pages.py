@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rfyd.engine import Card, Event, NewProse, Syntax, Turn, Written, lonelog, sentences
 from rfyd.engine import notebook as model
-from rfyd.engine.notebook import AnyKind, Notebook, PageKind, PageStatus, with_note
+from rfyd.engine.notebook import KINDS, AnyKind, Notebook, PageKind, PageStatus, with_note
 from rfyd.engine.pictures import picture_markdown, without_pictures
 from rfyd.engine.state import State
 from rfyd.errors import NotAllowed, NotUnderstood
@@ -23,15 +23,14 @@ PageName = Annotated[str, Syntax("word", "page")]
 
 
 def a_kind(kind: AnyKind) -> str:
-    """`a place`, but `lore`."""
-    return kind if kind == "lore" else f"a {kind}"
+    return KINDS[kind].one
 
 
 def page_tag(kind: AnyKind, name: str, *facts: str) -> str:
     """A page in Lonelog's notation, which has tags for people and places. Factions count as people."""
     lines = (lonelog.value(line) for fact in facts for line in without_pictures(fact).splitlines())
-    if kind in ("person", "faction", "place"):
-        return lonelog.tag("L" if kind == "place" else "N", name, *lines)
+    if tag := KINDS[kind].lonelog_tag:
+        return lonelog.tag(tag, name, *lines)
     return lonelog.note(sentences((name, *facts)), kind)
 
 
@@ -164,7 +163,7 @@ class PageMove(Noted, frozen=True, kw_only=True):
         new, move = page is None, self._guarded(turn.notebook, page, kind) if page else self
         if page is None:
             if turn.notebook.count() >= MAX_PAGES:
-                raise NotAllowed(f"A notebook holds at most {MAX_PAGES:,} pages. /forget takes one out.")
+                raise NotAllowed(f"A notebook holds at most {MAX_PAGES:,} pages.", advice="/forget takes one out.")
             page = model.Page(turn.notebook.new_id(name or typed), name or typed, kind or "lore")
             if alike := turn.notebook.names_holding(page.name)[:3]:  # /npc Vane may have meant Captain Vane
                 turn.remarks.append(f"This is a new page, beside {listing(alike)}. /undo takes it back.")
@@ -198,9 +197,11 @@ class PageMove(Noted, frozen=True, kw_only=True):
     def _change(self, turn: Turn, page: model.Page, kind: AnyKind, new: bool) -> PageChanged:
         notes, note = self.notes_change(page.notes)
         if page.kind == "thread" and (notes is not None or note):
-            raise NotAllowed(f"“{page.name}” is a thread. /thread writes its notes.")
+            raise NotAllowed(f"“{page.name}” is a thread.", advice="/thread writes its notes.")
         if self.picture and not turn.notebook.has_picture(self.picture):
-            raise NotUnderstood("This campaign holds no such picture. Add one in the web app, or with `rfyd attach`.")
+            raise NotUnderstood(
+                "This campaign holds no such picture.", shell="Add one in the web app, or with `rfyd attach`."
+            )
         if len(self.caption or "") > MAX_CAPTION:
             raise NotAllowed(f"A caption holds at most {MAX_CAPTION:,} characters.")
         inside = _container(turn.notebook, page, self.in_) if self.in_ else None

@@ -11,11 +11,13 @@ from secrets import compare_digest
 from typing import NamedTuple
 
 from rfyd.campaign.ledger import Ledger
-from rfyd.campaign.library.folder import Library, NoCampaign
+from rfyd.campaign.library.folder import Library
 from rfyd.engine import HOST
 from rfyd.errors import NotAllowed, Refusal, StorageError
 from rfyd.names import fold
-from rfyd.web.access.invitation_file import Invitation, InvitationFile, Tokens, new_token
+from rfyd.web.access.invitation_file import InvitationFile
+from rfyd.web.access.invitation_migration import find_ids
+from rfyd.web.access.invitation_tokens import Invitation, new_token
 from rfyd.web.campaign_ids import CampaignIds, handle_for, is_handle
 
 MAX_GUESTS = 100
@@ -48,16 +50,7 @@ class Invitations:
         with suppress(StorageError):  # a damaged file must not stop solo play
             if self._file.read().by_name:
                 with self._file.changing() as tokens:
-                    self._migrate(tokens)
-
-    def _migrate(self, tokens: Tokens) -> None:
-        """The first release went by name. The invitation to a campaign that cannot be read waits for the next start."""
-        for name, invitation in list(tokens.by_name.items()):
-            with suppress(Refusal):
-                with suppress(NoCampaign):
-                    invitation.names = [name]
-                    tokens.by_id.setdefault(self._library.find(name).id, invitation)
-                del tokens.by_name[name]
+                    find_ids(tokens, self._library)
 
     def check(self) -> None:
         """Refuse if the file is damaged or cannot be written. Co-op needs it, though solo play does not."""
