@@ -11,7 +11,7 @@ from contextlib import chdir
 from pathlib import Path
 from unittest.mock import patch
 
-from rfyd.campaign.file import rescue
+from rfyd.campaign.file import memory
 from rfyd.cli import main
 
 RFYD = str(Path(sysconfig.get_path("scripts"), "rfyd"))
@@ -54,5 +54,4 @@ def _run_in_process(command, data, cwd):
 
 def _fresh_memory():
     """A new process has no copy of the logs that this one wrote, so it cannot rescue a campaign from them."""
-    held = [name for name, value in vars(rescue).items() if isinstance(value, dict) and not name.startswith("__")]
-    return patch.multiple(rescue, **{name: {} for name in held})
+    return patch.object(memory, "_process", memory.ProcessMemory())

@@ -8,7 +8,7 @@ from rfyd.attaching import attach
 from rfyd.campaign.copies.merging import merge
 from rfyd.campaign.ledger import Ledger
 from rfyd.campaign.library.folder import Library
-from rfyd.campaign.library.restoring import back_up, read_archive, restore
+from rfyd.campaign.library.restoring import read_archive, restore
 from rfyd.campaign.state_json import entry_json, state_json
 from rfyd.campaign.story.journal import NEWEST
 from rfyd.dice import Dice, Roll, rolling, split_faces
@@ -110,7 +110,7 @@ class Campaign:
 
     def backup(self, to: str | Path | None = None) -> Path:
         """Make a backup, among the campaign's last ten or at `to`, and give its path. It is safe during play."""
-        return back_up(self._ledger, None if to is None else Path(to))
+        return self._ledger.backups.back_up(None if to is None else Path(to))
 
 
 def roll(expression: str, *, dice: str | Sequence[int | str] | None = None, seed: int | None = None) -> Roll:

@@ -9,7 +9,6 @@ from sample_pictures import noise
 
 from rfyd import Campaign, StorageError
 from rfyd.attaching import store_picture
-from rfyd.campaign.file import rescue
 from rfyd.campaign.library.folder import Library
 
 MAP, FACE = noise(1), noise(2)
@@ -39,15 +38,15 @@ def test_they_survive_a_rename_the_bin_and_the_loss_of_the_file(tale, home):
     tale.backup()
     (library := Library(home)).rename("Tale", "Saga")
     library.delete("Saga")
-    ledger = library.undelete(next(iter(library.binned())))
-    rescue.moved(ledger.path, None)
+    ledger = library.undelete(next(iter(library.bin.names())))
+    ledger.memory.forget_log()
     ledger.path.unlink()
     assert stored(library.bring_back("Saga").path) == {MAP, FACE}
 
 
 def test_a_rescue_takes_them_from_the_backups(tale):
     tale.backup()
-    rescue.moved(tale.path, None)  # as in a new process, which keeps no picture that a backup holds
+    tale._ledger.memory.forget_log()  # as in a new process, which keeps no picture that a backup holds
     tale.play("Later.")
     tale.path.unlink()
     with pytest.raises(StorageError, match="rescue"):

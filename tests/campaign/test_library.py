@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from rfyd import Campaign, NotAllowed, Refusal, StorageError
-from rfyd.campaign.file import repair, store
+from rfyd.campaign.file import creating, repair
 from rfyd.campaign.library.folder import Library, NoCampaign
 from rfyd.campaign.library.restoring import restore
 from rfyd.play import play
@@ -110,7 +110,7 @@ def test_of_many_who_create_at_once_exactly_one_wins(has_links, monkeypatch):
             together.wait(30)  # all have seen the name vacant
 
         try:
-            store.create(ledger.path, fill)
+            creating.create(ledger.path, fill)
         except NotAllowed:
             return None
         return seed
@@ -183,10 +183,10 @@ def test_the_bin_keeps_namesakes_apart_and_undelete_never_overwrites():
     for line in ("First.", "Second."):
         campaign(line)
         library.delete("Tale")
-    assert (names(), library.binned()) == ([], {"2": "Tale", "1": "Tale"})
+    assert (names(), library.bin.names()) == ([], {"2": "Tale", "1": "Tale"})
     back = [library.undelete(slot) for slot in "12"]
     assert [(each.name, story(each)) for each in back] == [("Tale", ["First."]), ("Tale 2", ["Second."])]
-    assert list(library.bin.iterdir()) == []
+    assert list(library.bin.folder.iterdir()) == []
     with pytest.raises(NoCampaign):
         library.undelete("1")
 

@@ -10,7 +10,8 @@ from program import ROOT, rfyd, rfyd_json
 
 from rfyd import Campaign, StorageError
 from rfyd.bestiary import Bestiary, BestiaryEntry
-from rfyd.campaign.library.folder import Library, file_name
+from rfyd.campaign.library.file_names import file_name
+from rfyd.campaign.library.folder import Library
 from rfyd.campaign.library.stray_copies import strays
 from rfyd.play import play
 from rfyd.sqlite import connections

@@ -6,7 +6,6 @@ import shutil
 import pytest
 from campaign_files import campaign, fill, sql
 
-from rfyd.campaign.file import rescue
 from rfyd.pocket import bridge
 from rfyd.pocket.app import create_pocket_app
 
@@ -17,7 +16,7 @@ DAMAGED = "is not as it was written"
 def unopened(home):
     """The file of a campaign of 101 entries, which this process has never read."""
     tale = fill(campaign('/world genre="Sea shanty"'), [f"Verse {number}." for number in range(100)])
-    rescue.moved(tale.path, None)
+    tale.memory.forget_log()
     return shutil.move(tale.path, tale.path.with_stem("Unopened"))
 
 

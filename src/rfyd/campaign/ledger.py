@@ -7,7 +7,7 @@ from pathlib import Path
 from secrets import randbits
 
 from rfyd.bestiary import Bestiary
-from rfyd.campaign.file import rescue, store
+from rfyd.campaign.file import creating, log_copy, rescue, store
 from rfyd.campaign.file.backups import Backups
 from rfyd.campaign.file.errors import Damaged, Unreadable
 from rfyd.campaign.file.uploads import Uploads, used_by
@@ -23,11 +23,15 @@ __all__ = ["Ledger", "Reply", "View"]
 
 
 class Ledger:
-    """Holds nothing open and caches no state, so any number of threads and processes can share a campaign."""
+    """Holds no file open and reads the state afresh, so any number of threads and processes can share a campaign.
+
+    What outlasts a transaction is in `memory`, which every ledger of this path in the process shares.
+    """
 
     def __init__(self, name: str, path: Path, home: Path, *, quick_check: bool = False) -> None:
         self.name, self.path = name, path
         self.store = store.Store(path, before_migration=lambda: self.backups.make("migration"), quick_check=quick_check)
+        self.memory = self.store.memory
         self.backups: Backups = Backups(self.store, home)
         self.uploads = Uploads(self.backups.folder)
         self._is_new_day = False
@@ -37,14 +41,14 @@ class Ledger:
         id = new_id()
         if not self.path.exists():
             self.rescue_if_gone()
-            rescue.moved(self.path, None)
+            self.memory.forget_log()
             self.backups.set_aside()
         meta = {"seed": str(randbits(48) if seed is None else seed), "created": now(), "id": id, "origin": id}
-        store.create(self.path, lambda log: log.set_meta(meta))
+        creating.create(self.path, lambda log: log.set_meta(meta))
 
     def rescue_if_gone(self) -> None:
         """If the file was removed after this process wrote to it, rebuild the campaign among its backups."""
-        if (acknowledged := rescue.snapshot_of(self.path)) and not self.path.exists():
+        if (acknowledged := self.memory.acknowledged) and not self.path.exists():
             rescue.rescue(acknowledged, self.backups)
 
     @cached_property
@@ -59,7 +63,7 @@ class Ledger:
 
     def take_new_id(self) -> "Ledger":
         """Make this copy a campaign in its own right, with a new id. It can still be merged with the others."""
-        rescue.moved(self.path, None)
+        self.memory.forget_log()
         with self.writing() as view:
             view.log.set_meta({"id": new_id()})
         vars(self).pop("id", None)
@@ -72,13 +76,13 @@ class Ledger:
     @contextmanager
     def view(self, *, writing: bool = False) -> Iterator[View]:
         """One transaction. If the file has lost play that this process acknowledged, that play is rescued first."""
-        acknowledged = rescue.snapshot_of(self.path)
+        acknowledged = self.memory.acknowledged
         try:
             with self.store.writing() if writing else self.store.reading() as connection:
                 view = View(connection, writing=writing)
                 with closing(view.log):
                     if acknowledged and not acknowledged.is_start_of(view.log):
-                        rescue.report_loss(self.path, acknowledged, view.log, self.backups)
+                        rescue.report_loss(self.memory, acknowledged, view.log, self.backups)
                     yield view
         except Unreadable as error:
             if acknowledged:
@@ -91,9 +95,8 @@ class Ledger:
         salvage = (
             f' To copy all that is sound: rfyd restore --salvage "{self.path}"' if isinstance(error, Damaged) else ""
         )
-        advised = type(error)(printable(f"{error}{salvage}{self.backups.advice()}"))
-        advised.cause = printable(error.cause)
-        return advised
+        shell = f"{salvage}{self.backups.advice()}".strip()
+        return type(error)(printable(error.cause), printable(error.fault), shell=printable(shell))
 
     @contextmanager
     def writing(self) -> Iterator[View]:
@@ -104,8 +107,8 @@ class Ledger:
                 yield view
                 if view.log.connection.total_changes == before:
                     return
-                snapshot = rescue.take_snapshot(self.path, view.log, self.backups)
-            rescue.remember(self.path, snapshot)
+                snapshot = log_copy.take_snapshot(self.memory.log_copy, view.log, self.backups.newest_pictures)
+            self.memory.acknowledge(snapshot)
             self._is_new_day = self.backups.daily()
 
     def apply(
@@ -119,7 +122,8 @@ class Ledger:
     ) -> Reply:
         """Play a checked command. When this returns it is on disk; when it raises, nothing has changed.
 
-        The reply carries the notice as `warning`, but not to a guest: only the host can act on it.
+        The reply carries the notice as `warning`, and as `notice` for a page. A guest gets neither: only the host
+        can act on it.
         """
         with self.writing() as view:
             if request and (first := view.log.reply_to(request, author)):
@@ -132,7 +136,9 @@ class Ledger:
             with suppress(Refusal), self.writing() as view:  # the move is stored, and tomorrow tries again
                 self.uploads.tidy(view)
             self._is_new_day = False
-        return reply | {"warning": notice} if not guest and (notice := self.take_notice()) else reply
+        if not guest and any(notice := self.memory.take_notice()):
+            return reply | {"warning": notice.for_shell, "notice": notice.for_page}
+        return reply
 
     def apply_in(
         self,
@@ -149,8 +155,8 @@ class Ledger:
     @property
     def notice(self) -> str:
         """News of a replaced file that the player has not had yet."""
-        return rescue.notice(self.path)
+        return self.memory.notice.for_shell
 
     def take_notice(self) -> str:
         """The notice, for an interface that shows it now. It is not given again."""
-        return rescue.take_notice(self.path)
+        return self.memory.take_notice().for_shell

@@ -10,7 +10,7 @@ from rfyd.campaign.file.backups import backups_in
 from rfyd.campaign.ledger import Ledger
 from rfyd.campaign.library.folder import Library, NoCampaign
 from rfyd.campaign.library.library_backup import back_up_library, is_library_backup, restore_library
-from rfyd.campaign.library.restoring import back_up, read_archive, restore_archive, salvage
+from rfyd.campaign.library.restoring import read_archive, restore_archive, salvage
 from rfyd.cli.output import json_option, say, say_json, say_reply
 from rfyd.errors import NotUnderstood, StorageError
 from rfyd.files import expanded
@@ -44,7 +44,7 @@ def backup_command(campaign: str | None, output: Path | None, whole: bool, listi
         raise NotUnderstood("Say which campaign to back up, or --library for all. `rfyd list` shows the library.")
     else:
         ledger = library.locate(campaign)
-        path = back_up(ledger, output)
+        path = ledger.backups.back_up(output)
         say_json({"ok": True, "name": ledger.name, "path": str(path)}) if as_json else say(f"Backed up to {path}")
 
 

@@ -9,7 +9,7 @@ from rfyd.campaign.copies import json_archive
 from rfyd.campaign.file import backups
 from rfyd.campaign.file.store import is_database
 from rfyd.campaign.ledger import Ledger
-from rfyd.campaign.library import folder
+from rfyd.campaign.library import file_names
 from rfyd.errors import NotAllowed, NotUnderstood
 from rfyd.export import html_files, lonelog, manuscript, markdown, vault
 from rfyd.files import expanded, write_whole
@@ -97,7 +97,7 @@ def format_of(path: Path | None) -> str:
 def save(content: Iterable[bytes], path: Path) -> None:
     """Write an export whole or not at all, in place of an older one but never of a campaign or a backup."""
     path = expanded(path)
-    kept = (folder.SUFFIX, f"{folder.SUFFIX}-journal", backups.SUFFIX)
+    kept = (file_names.SUFFIX, f"{file_names.SUFFIX}-journal", backups.SUFFIX)
     if path.is_dir():
         raise NotAllowed(f"{path} is a folder. Give the name of a file in it.")
     if os.path.realpath(path).lower().endswith(kept) or is_database(path):

@@ -20,6 +20,7 @@ from rfyd.campaign.story.log import Log
 from rfyd.campaign.story.pictures import pictures
 from rfyd.campaign.story.pictures.pictures import Pictures
 from rfyd.errors import Refusal
+from rfyd.files import expanded
 from rfyd.names import printable
 from rfyd.sqlite import connections
 
@@ -105,6 +106,13 @@ class Backups:
             with suppress(OSError):
                 old.path.unlink()
         self._prune_pictures(freed)
+        return path
+
+    def back_up(self, path: Path | None = None) -> Path:
+        """On the player's request: among the campaign's last ten, or else at `path`."""
+        if path is None:
+            return self.make()
+        self._store.copy_to(path := expanded(path))
         return path
 
     def _prune_pictures(self, freed: set[str]) -> None:

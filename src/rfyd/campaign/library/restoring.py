@@ -1,4 +1,4 @@
-"""Making a backup, and a new campaign from a backup or a JSON export. Neither ever overwrites."""
+"""Making a new campaign from a backup or a JSON export. It never overwrites."""
 
 import re
 from collections.abc import Iterator
@@ -11,9 +11,10 @@ from rfyd.campaign.copies import from_archive, json_archive
 from rfyd.campaign.copies import salvage as salvaging
 from rfyd.campaign.copies.from_archive import Archive
 from rfyd.campaign.copies.lifted_json import LONGEST_PICTURE, MAX_TEXT
-from rfyd.campaign.file import backups, store
+from rfyd.campaign.file import backups, creating, store
 from rfyd.campaign.ledger import Ledger
-from rfyd.campaign.library.folder import Library, file_name
+from rfyd.campaign.library.file_names import file_name
+from rfyd.campaign.library.folder import Library
 from rfyd.campaign.story.pictures.pictures import MAX_PICTURES, SpooledPictures
 from rfyd.campaign.story.records import new_id
 from rfyd.errors import NotAllowed, Refusal, StorageError
@@ -23,14 +24,6 @@ from rfyd.names import plural, printable, shorten, some_of
 MAX_BYTES = 2 * (MAX_PICTURES * LONGEST_PICTURE + MAX_TEXT)  # a full campaign at its largest: as JSON, in UTF-16
 ZIP_START = b"PK\3\4"
 NAMELESS = "Restored campaign"
-
-
-def back_up(ledger: Ledger, path: Path | None = None) -> Path:
-    """Among the campaign's last ten, or else at `path`."""
-    if path is None:
-        return ledger.backups.make()
-    ledger.store.copy_to(path := expanded(path))
-    return path
 
 
 def restore(source: Path, library: Library, name: str = "", *, paths: bool = False, called: str = "") -> Ledger:
@@ -46,7 +39,7 @@ def restore(source: Path, library: Library, name: str = "", *, paths: bool = Fal
 
 def restore_archive(archive: Archive, library: Library, name: str = "", *, paths: bool = False) -> Ledger:
     target = _target(library, name, archive.name, paths)
-    store.create(target.path, lambda log: from_archive.fill(log, _with_unused_id(archive, library)))
+    creating.create(target.path, lambda log: from_archive.fill(log, _with_unused_id(archive, library)))
     return target
 
 
@@ -77,7 +70,7 @@ def salvage(source: Path, library: Library, name: str = "", *, paths: bool = Fal
         raise StorageError(f"Nothing in {shown} can be read any more. Restore a backup instead.")
     target = _target(library, name, library.unused_name(_usable(archive.name), "salvaged"), paths)
     missing: list[int] = []
-    store.create(target.path, lambda log: missing.extend(salvaging.fill(log, _with_unused_id(archive, library))))
+    creating.create(target.path, lambda log: missing.extend(salvaging.fill(log, _with_unused_id(archive, library))))
     return Salvaged(target, archive.records[-1].revision, missing, archive.pictures_lost)
 
 
@@ -123,7 +116,8 @@ def read_archive(source: Path, home: Path, called: str = "") -> Archive:
             name = _name_of(Path(called or source))
             return Archive(shown, name, view.log.meta(), list(view.log.records()), SpooledPictures(view.pictures))
     except StorageError as error:
-        raise StorageError(str(error).replace(str(source), shown)) from error
+        cause, shell = (text.replace(str(source), shown) for text in (error.cause, error.shell))
+        raise StorageError(cause, shell=shell) from error
 
 
 def _name_of(path: Path) -> str:

@@ -13,7 +13,7 @@ from rfyd.campaign.copies import from_archive
 from rfyd.campaign.copies.from_archive import Archive
 from rfyd.campaign.copies.merging.history import History, Result
 from rfyd.campaign.copies.merging.join import Join
-from rfyd.campaign.file import store
+from rfyd.campaign.file import creating
 from rfyd.campaign.ledger import Ledger
 from rfyd.campaign.story import derived
 from rfyd.campaign.story.view import View
@@ -130,7 +130,7 @@ def _join(view: View, archive: Archive, ours: History, theirs: History, author: 
     """Their log is replayed into a scratch database, which checks it, and is copied on the way to serve as the base."""
     fork = ours.news(theirs)[0].revision - 1
     with closing(connections.temporary()) as other, ExitStack() as stack:
-        log = store.begin_empty(other)
+        log = creating.begin_empty(other)
         from_archive.begin(log, archive._replace(pictures=()))
         from_archive.extend(log, archive.records[:fork], archive.called)
         derived.catch_up(log, but=derived.SEARCH)
