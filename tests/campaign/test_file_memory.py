@@ -52,7 +52,7 @@ def test_an_unread_notice_follows_a_rename_and_is_given_once(tmp_path):
     saga = Library().rename("Tale", "Saga")
     reply = play(Library().find("Saga"), "Three.")
     assert "lacks 1 move" in reply["warning"] and "rfyd merge" in reply["warning"]
-    assert "lacks 1 move" in reply["notice"] and "rfyd " not in reply["notice"]
+    assert "lacks 1 move" in reply["notice"] and str(saga.backups.folder.parent) not in reply["notice"]
     assert (tale.notice, saga.notice) == ("", "")
 
 

@@ -9,7 +9,6 @@ import time
 import zlib
 from contextlib import closing, suppress
 from datetime import date, datetime
-from itertools import count
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -21,6 +20,7 @@ from rfyd.campaign.story.pictures import pictures
 from rfyd.campaign.story.pictures.pictures import Pictures
 from rfyd.errors import Refusal
 from rfyd.files import expanded
+from rfyd.free_names import free_names
 from rfyd.names import printable
 from rfyd.sqlite import connections
 
@@ -139,9 +139,12 @@ class Backups:
     def set_aside(self) -> None:
         """These are of a campaign whose file is gone, and a new one takes its name: they must not be mixed."""
         if any(self.folder.glob(f"*{SUFFIX}")):
-            names = (f"{self.folder.name[:60]} (earlier{f' {number}' if number > 1 else ''})" for number in count(1))
+            names = free_names(
+                lambda number: f"{self.folder.name[:60]} (earlier{f' {number}' if number > 1 else ''})",
+                lambda name: self.folder.with_name(name).exists(),
+            )
             with suppress(OSError):
-                self.folder.rename(next(path for path in map(self.folder.with_name, names) if not path.exists()))
+                self.folder.rename(self.folder.with_name(next(names)))
 
     def advice(self) -> str:
         newest = next(iter(self.newest_first()), None)

@@ -2,7 +2,6 @@
 
 import os
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 
 from rfyd import files
@@ -17,6 +16,7 @@ from rfyd.campaign.library.file_names import MAX_FILE_NAME, SUFFIX, file_name, n
 from rfyd.campaign.story.log import Log
 from rfyd.engine import MAX_NAME
 from rfyd.errors import NotAllowed, Refusal, StorageError
+from rfyd.free_names import free_names
 from rfyd.names import fold, nearest, shorten
 
 
@@ -111,14 +111,15 @@ class Library:
 
     def unused_name(self, name: str, remark: str = "") -> str:
         """`name`, or `name 2` and so on, with the remark in brackets. A long name is cut to make room."""
-        for number in count(1):
+
+        def spell(number: int) -> str:
             end = (f" ({remark})" if remark else "") + (f" {number}" if number > 1 else "")
             start = name[: MAX_NAME - len(end)] if end else name
             while end and len(stem_of(start + end).encode(errors="replace")) > MAX_FILE_NAME:
                 start = start[:-1]
-            if not self._existing(chosen := start.rstrip() + end):
-                break
-        return chosen
+            return start.rstrip() + end
+
+        return next(free_names(spell, self._existing))
 
     def locate(self, campaign: str | Path, *, new: bool = False) -> Ledger:
         """A name in the library, or a path that ends in `.rfyd`. Never call this with a name from the network."""
