@@ -7,7 +7,7 @@ from rfyd.names import fold, nearest, shorten
 
 # What players try first, where spelling alone would not lead them to the command.
 _MEANT = {"?": "help", "h": "help", "r": "roll", "q": "quit", "exit": "quit", "status": "party", "oracle": "ask"}
-_MEANT |= {"log": "journal", "sequel": "end", "check": "test", "damage": "harm", "new": "create", "start": "quickstart"}
+_MEANT |= {"log": "journal", "check": "test", "damage": "harm", "new": "create", "start": "quickstart"}
 
 
 def chapters() -> dict[str, list[Verb]]:
