@@ -5,7 +5,7 @@
 import { $, $$, base, element, focusAtEnd, hasKeyboard, on, parse, visible } from "./dom.js";
 import { dialogPlace, restoreDrafts, scope } from "./drafts.js";
 import { refocus } from "./focus.js";
-import { addressById, idsAt, migrateDrafts, takeIds } from "./ids.js";
+import { addressById, idsAt, takeIds } from "./ids.js";
 import { startImports } from "./importing.js";
 import { morphChildren } from "./morph.js";
 import { clearRefusals, refuse } from "./notices.js";
@@ -37,7 +37,6 @@ export async function openDialog(name, opener) {
     return refuse(opener, error.message);
   }
   content.dataset.url = addressById(asked, idsAt(content));
-  migrateDrafts(idsAt(content));
   remember(`resume:${scope}`, $("[data-resume]", content) && dialogPlace(content.dataset.url).dialog);
   $(".toast", dialog).replaceChildren();
   dialog.style.cssText = "";
@@ -97,7 +96,6 @@ on("click", "[data-edit]", async (button) => {
     if (entry.previousElementSibling?.matches(".editor")) return;
     const editor = element("div", { class: "editor", "data-keep": "" }, ...fetched.body.childNodes);
     takeIds(editor, fetched);
-    migrateDrafts(idsAt(editor));
     entry.before(editor);
     restoreDrafts();
     focusAtEnd($("textarea", editor));

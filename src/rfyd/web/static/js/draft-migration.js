@@ -1,7 +1,9 @@
-// Carries over the drafts of the first release, which were kept under a campaign's name and a dialog's address.
+// Carries over the drafts of the first release, which were kept under a campaign's name and a dialog's address,
+// and those of the second, which named their subjects by number and by name.
 
 import { $, $$, base } from "./dom.js";
-import { dialogPlace, drafts, scope, snapshotOfLine } from "./drafts.js";
+import { dialogPlace, drafts, fieldsIn, placeOf as placeOfField, scope, snapshotOfLine } from "./drafts.js";
+import { addressById, fieldsById, idsAt } from "./ids.js";
 import { outbox, unanswered } from "./sending.js";
 import { keysUnder, newId, recall, remember, unlessRefused } from "./storage.js";
 
@@ -15,6 +17,7 @@ const BOXES = {
 };
 
 const CAMPAIGN = /^\/campaigns\//;
+const NUMBERED = /^(entry-|conflict-)(\d+)/;
 const named = document.body.dataset.address ?? ""; // this campaign's address by name
 
 function placeOf(key) {
@@ -57,3 +60,26 @@ for (const stored of new Set([...keysUnder("draft:"), ...inThisTab])) {
   remember(stored, null);
   unlessRefused(() => sessionStorage.removeItem(`rfyd:${stored}`));
 }
+
+/** A draft kept by number or by name takes its id when its subject is first shown. */
+function giveIds(holder) {
+  const kept = drafts.all().filter((each) => each.scope === scope && (each.dialog.includes("?") || NUMBERED.test(each.about)));
+  const ids = kept.length && idsAt(holder);
+  for (const draft of kept) {
+    const dialog = draft.dialog && dialogPlace(addressById(draft.dialog, ids)).dialog;
+    const about = draft.about.replace(NUMBERED, (_, opening, entry) => opening + fieldsById({ entry }, ids).entry);
+    if (dialog !== draft.dialog || about !== draft.about) drafts.put({ ...draft, dialog, about });
+  }
+}
+
+/** The first release told a dialog's forms apart by their ids alone. */
+function placeInForm(draft) {
+  const places = fieldsIn(document).filter((field) => String(field.form?.getAttribute("id")) === draft.formId).map(placeOfField);
+  const place = places.find((each) => ["scope", "dialog", "field"].every((part) => each[part] === draft[part]));
+  if (place) drafts.put({ ...draft, about: place.about, formId: undefined });
+}
+
+drafts.addEventListener("showing", () => {
+  $$("[data-ids]").forEach(giveIds);
+  drafts.all().filter((draft) => draft.formId).forEach(placeInForm);
+});

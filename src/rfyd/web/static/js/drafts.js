@@ -54,12 +54,8 @@ export function draftIn(field) {
 
 /** The draft for a field that has just appeared: this tab's own, or else the newest. */
 function findDraft(field, place) {
-  // The first release told a dialog's forms apart by their ids alone.
-  const fits = (draft) => keyOf(draft.formId === String(field.form?.getAttribute("id")) ? { ...draft, about: place.about } : draft) === keyOf(place);
-  const found = drafts.all().filter((each) => fits(each) && isInView(each) && (each.fleeting || !isFleeting(field)));
-  const draft = found.findLast(isOwn) ?? found.at(-1);
-  if (draft?.formId) drafts.put({ ...draft, about: place.about, formId: undefined });
-  return draft;
+  const found = drafts.all().filter((each) => keyOf(each) === keyOf(place) && isInView(each) && (each.fleeting || !isFleeting(field)));
+  return found.findLast(isOwn) ?? found.at(-1);
 }
 
 function showDraft(field, at, fields) {
@@ -89,6 +85,7 @@ function endAbandonedChoices() {
 
 /** Call it whenever fields have appeared or gone, or the server's values for them have changed. */
 export function restoreDrafts() {
+  drafts.dispatchEvent(new Event("showing"));
   endAbandonedChoices();
   fieldsIn(document).forEach(showDraft);
   $$("textarea").forEach(fitToText);

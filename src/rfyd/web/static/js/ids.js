@@ -2,7 +2,6 @@
 //   data-ids   on the page's heading, a dialog or an editor: the id of each entry, fighter and page as it was drawn
 
 import { $ } from "./dom.js";
-import { dialogPlace, drafts, scope } from "./drafts.js";
 
 const KEYS = { entries: ["entry", "entries"], fighters: ["who", "old", "on", "monster", "each", "party", "help"], pages: ["name", "thread"] };
 const KINDS = new Map(Object.entries(KEYS).flatMap(([kind, keys]) => keys.map((key) => [key, kind])));
@@ -29,13 +28,4 @@ export function addressById(address, ids) {
   const [path, query] = address.split(/\?(.*)/);
   const given = [...new URLSearchParams(query)].map(([key, value]) => [key, idOf(key, value, ids)]);
   return query ? `${path}?${new URLSearchParams(given)}` : address;
-}
-
-/** Earlier releases kept drafts by number and by name. Each takes its id when its subject is first shown. */
-export function migrateDrafts(ids) {
-  for (const draft of drafts.all().filter((each) => each.scope === scope)) {
-    const dialog = draft.dialog && dialogPlace(addressById(draft.dialog, ids)).dialog;
-    const about = draft.about.replace(/^(entry-|conflict-)(\d+)/, (_, opening, number) => opening + idOf("entry", number, ids));
-    if (dialog !== draft.dialog || about !== draft.about) drafts.put({ ...draft, dialog, about });
-  }
 }

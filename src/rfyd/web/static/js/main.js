@@ -8,13 +8,11 @@ import "./draft-offers.js";
 import "./enter.js";
 import "./form-helpers.js";
 import { restoreDrafts } from "./drafts.js";
-import { idsAt, migrateDrafts } from "./ids.js";
 import { startPreviews } from "./previews.js";
 import { askForReceipts } from "./sending.js";
 import { showSwitches } from "./settings.js";
 
 showSwitches();
-migrateDrafts(idsAt());
 restoreDrafts();
 startPreviews(document);
 askForReceipts();

@@ -3,7 +3,6 @@
 import { $, $$, base, element, visible } from "./dom.js";
 import { restoreDrafts } from "./drafts.js";
 import { refocus } from "./focus.js";
-import { idsAt, migrateDrafts } from "./ids.js";
 import { morph } from "./morph.js";
 import { holdPlace } from "./scrolling.js";
 import { fetchHtml } from "./server.js";
@@ -60,7 +59,6 @@ async function update(follow) {
   const region = focused.closest("[data-region]");
   for (const each of $$("[data-region]")) morph(each, template.content.getElementById(each.id));
   followName();
-  migrateDrafts(idsAt());
   document.dispatchEvent(new Event("redrawn"));
   restoreDrafts();
   showSwitches();
