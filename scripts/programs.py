@@ -7,6 +7,9 @@ import sys
 
 from environment import BIN, ROOT
 
+ESLINT = ROOT / "build" / "eslint"
+_ESLINT_PACKAGES = ("eslint@9.39.1", "@eslint/js@9.39.1", "globals@17.15.1")
+
 
 def run(*command: str) -> bool:
     return subprocess.call(command, cwd=ROOT) == 0
@@ -22,6 +25,17 @@ def apt_install(*packages: str) -> bool:
 def ensure_node() -> None:
     if not (shutil.which("node") and shutil.which("npm")) and not apt_install("nodejs", "npm"):
         sys.exit("The tests build the pocket app, which needs Node.js 18 or newer. Put `node` and `npm` on PATH.")
+
+
+def ensure_eslint() -> None:
+    installed, wanted = ESLINT / "installed.txt", " ".join(_ESLINT_PACKAGES)
+    if installed.exists() and installed.read_text(encoding="utf-8") == wanted:
+        return
+    npm = shutil.which("npm") or "npm"  # on Windows it is npm.cmd
+    options = ("--loglevel=error", "--no-save", "--no-audit", "--ignore-scripts", "--prefix", str(ESLINT))
+    if not run(npm, "install", *options, *_ESLINT_PACKAGES):
+        sys.exit("npm could not install ESLint.")
+    installed.write_text(wanted, encoding="utf-8")
 
 
 def ensure_chromium() -> None:
