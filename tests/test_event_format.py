@@ -8,7 +8,10 @@ import pytest
 from rfyd.campaign.file import schema
 
 # Add a format here when it is released. From then on its pinned shapes cannot change.
-RELEASED = {1: "93674be7290fb82c38d23cfb23030eca6cd9e6919bc1b5a6d9f0dd5c34a1b7ce"}
+RELEASED = {
+    1: "93674be7290fb82c38d23cfb23030eca6cd9e6919bc1b5a6d9f0dd5c34a1b7ce",
+    2: "6dae9e801b4c6b60e5f3649d57edd2c1720d30e58b7ffea8c26578cbfd6c5f12",
+}
 
 
 def fields(lines):

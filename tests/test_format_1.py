@@ -11,6 +11,7 @@ from contextlib import closing
 import pytest
 from msgspec.json import encode
 from program import ROOT, rfyd_json
+from released import known
 
 import rfyd
 
@@ -20,15 +21,6 @@ STATE, JOURNAL = (
     json.loads((FIXTURES / f"format-1.{part}.json").read_text(encoding="utf-8")) for part in ("state", "journal")
 )
 JOURNAL[0]["events"][0]["parts"] = {}  # the second entry replaced all four, so the first no longer quotes them
-
-
-def known(found, expected):
-    """`found` without the keys that were added after format 1."""
-    if isinstance(found, dict) and isinstance(expected, dict):
-        return {key: known(found[key], expected[key]) for key in expected if key in found}
-    if isinstance(found, list) and isinstance(expected, list) and len(found) == len(expected):
-        return list(map(known, found, expected))
-    return found
 
 
 def journal_of(campaign):
@@ -89,7 +81,7 @@ def test_a_request_that_it_stored_is_not_played_twice(path):
 
 def test_play_goes_on_from_its_undone_move_and_its_half_played_conflict(path):
     campaign = rfyd.Campaign.open(path)
-    campaign.play("/redo")
+    campaign.play("/redo sure=yes")
     for line in ("/settle", "/finish The vault is open.", "/end dice=4,1"):
         campaign.play(line)
     state = rfyd.Campaign.open(path).state()
