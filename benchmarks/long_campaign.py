@@ -51,7 +51,7 @@ def scene(number, chance, view):
 def sequel(number, chance, view):
     yield f"/end {prose(chance, 30)}"
     if not all(hero.unhurt for hero in view.state.characters):
-        yield "/rest"
+        yield "/rest sure=yes"
     if awaiting(view.state).kind == "levelup":
         yield from (f"/levelup {hero} tag=Veteran{number}" for hero in ("Ada", "Bram"))
 

@@ -1,22 +1,43 @@
 """The exceptions that rfyd raises to refuse a request. Each message names the cause and what to do next."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Self
 
 
 class Refusal(Exception):
-    """A request that was turned down. Nothing was changed."""
+    """A request that was turned down. Nothing was changed.
+
+    The `cause` can be shown anywhere. The `advice` names a play command, so it suits only a place where lines are
+    typed, and `shell` names a shell command, so it suits no page. `str()` gives all three, or else `worded`.
+    """
 
     kind = "refused"
     field = ""
+    rejected = ""
+
+    def __init__(self, cause: str, *, advice: str = "", shell: str = "", worded: str = "") -> None:
+        super().__init__(worded or " ".join(filter(None, (cause, advice, shell))))
+        self.cause, self.advice, self.shell = cause, advice, shell
 
     def about(self, field: str) -> Self:
         """Name the option at fault, so that a form can show the refusal beside its field."""
         self.field = field
         return self
 
+    def of_value(self, value: str) -> Self:
+        """Name the words at fault, where their option is not known. `play` finds the option that holds them."""
+        self.rejected = value
+        return self
+
+    def reworded(self, change: Callable[[str], str]) -> Self:
+        """The same refusal, with this change made to its message and to its cause."""
+        self.args, self.cause = (change(str(self)),), change(self.cause)
+        return self
+
     def as_json(self) -> dict[str, object]:
-        return {"ok": False, "error": str(self), "kind": self.kind} | ({"field": self.field} if self.field else {})
+        cause = "" if self.cause == str(self) else self.cause
+        parts = {"field": self.field, "cause": cause, "advice": self.advice, "shell": self.shell}
+        return {"ok": False, "error": str(self), "kind": self.kind} | {key: text for key, text in parts.items() if text}
 
 
 class NotUnderstood(Refusal):
@@ -59,16 +80,9 @@ class DieNeeded(NotUnderstood):
 class NeedsAnswer(NotAllowed):
     """The move needs the player's confirmation or choice: play it again with `key=value`."""
 
-    assumed = ""
-
     def __init__(self, question: str, key: str, value: str = "yes") -> None:
-        super().__init__(f"{question} Add {key}={value} to go ahead.")
+        super().__init__(question, advice=f"Add {key}={value} to go ahead.")
         self.question, self.key, self.value = question, key, value
-
-    def assuming(self, value: str) -> Self:
-        """Ask only a player who is there to answer. A script or a program goes ahead with this value."""
-        self.assumed = value
-        return self
 
     def as_json(self) -> dict[str, object]:
         return super().as_json() | {"confirm": {"question": self.question, "key": self.key, "value": self.value}}
@@ -85,7 +99,8 @@ class WouldReplace(NeedsAnswer):
         self.choices = choices or {"both": "Keep both", "replace": "Replace"}
         super().__init__(what_goes, "existing", next(iter(self.choices)))
         answers = " or ".join(f"existing={value} ({label.lower()})" for value, label in self.choices.items())
-        self.args = (f"{what_goes} Add {answers}.",)
+        self.advice = f"Add {answers}."
+        self.args = (f"{what_goes} {self.advice}",)
 
     def option_for(self, choice: str) -> tuple[str, str]:
         """The key and the value to play the move again with."""
@@ -106,7 +121,8 @@ class ChangedMeanwhile(WouldReplace):
     def __init__(self, versions: str, seen: str) -> None:
         super().__init__(versions, {"both": "Keep both", "replace": "Keep only mine"})
         self.key, self.value = "seen", seen
-        self.args = (f"{versions}\n\nAdd existing=both to keep both, or seen={seen} to keep only yours.",)
+        self.advice = f"Add existing=both to keep both, or seen={seen} to keep only yours."
+        self.args = (f"{versions}\n\n{self.advice}",)
 
     def option_for(self, choice: str) -> tuple[str, str]:
         return ("existing", choice) if choice == "both" else (self.key, self.value)

@@ -64,7 +64,7 @@ def unknown(what: str, typed: str, known: Iterable[str]) -> NotUnderstood:
         message += f" Did you mean {close}?"
     elif 0 < len(choices) <= 12:
         message += f" Choose from {listing(choices, 'or')}."
-    return NotUnderstood(message)
+    return NotUnderstood(message).of_value(typed)
 
 
 def matches(typed: str, known: Iterable[str]) -> list[str]:
@@ -112,5 +112,6 @@ def pick(what: str, typed: str, known: Iterable[str], *, whole: bool = False) ->
     if not found:
         raise unknown(what, typed, choices)
     if len(found) > 1:
-        raise Ambiguous(f"“{shorten(typed)}” could be {listing(found[:8], 'or')}. Give the whole name.")
+        cause = f"“{shorten(typed)}” could be {listing(found[:8], 'or')}. Give the whole name."
+        raise Ambiguous(cause).of_value(typed)
     return found[0]

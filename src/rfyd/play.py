@@ -1,17 +1,15 @@
 """Plays a line or a command and returns its reply. The web app, the terminal and the Python API all call this."""
 
 from collections.abc import Sequence
-from typing import cast
 
 from rfyd.campaign.ledger import Ledger, Reply
-from rfyd.campaign.story.applying import Writing
 from rfyd.campaign.story.log_commands import Redo, Say, Undo
 from rfyd.dice import split_faces
 from rfyd.engine import MAX_NAME, Command, Move
-from rfyd.errors import NeedsAnswer, NotAllowed
+from rfyd.errors import NotAllowed, Refusal
 from rfyd.language.parser import names_for, parse
 from rfyd.language.queries.base import Query
-from rfyd.language.values import check_name, check_text, checked, with_option
+from rfyd.language.values import check_name, check_text, checked, key_holding
 from rfyd.language.verbs import name_of
 
 
@@ -24,12 +22,10 @@ def play(
     request: str | None = None,
     guest: bool = False,
     also_called: Sequence[str] = (),
-    asks: bool = False,
 ) -> Reply:
     """Play, or raise a Refusal. With `dice` the faces are real, and follow any that the line gives itself.
 
     A `request` id that this author sent before gets its first reply, and does nothing.
-    With `asks`, every question is raised for the player to answer. Otherwise a move that can assume an answer does.
     """
     author, request = check_name(author, MAX_NAME), check_text(request, MAX_NAME, "An id") if request else None
     with ledger.view() as view:
@@ -44,9 +40,7 @@ def play(
     if isinstance(command, Move | Undo | Redo | Say):
         try:
             return ledger.apply(command, faces, author, request, guest=guest)
-        except NeedsAnswer as question:
-            if asks or not question.assumed:
-                raise
-            answered = cast(Writing, with_option(command, question.key, question.assumed))
-            return ledger.apply(answered, faces, author, request, guest=guest)
+        except Refusal as refusal:
+            refusal.about(refusal.field or key_holding(command, refusal.rejected))
+            raise
     raise NotAllowed(f"/{name_of(type(command))} works only at the terminal's prompt.")

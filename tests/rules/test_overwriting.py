@@ -24,7 +24,7 @@ def page(name):
 def asked(line, author=""):
     """The question that a face would put to its player."""
     with pytest.raises(NeedsAnswer) as question:
-        play(Library().find("Test"), line, author=author, asks=True)
+        play(Library().find("Test"), line, author=author)
     return question.value
 
 
@@ -139,32 +139,32 @@ def test_a_paths_description_is_cleared_only_on_purpose(town):
 @pytest.mark.parametrize("roll", ["/random world", "/quickstart"])
 def test_a_rolled_world_asks_about_what_the_player_wrote_and_only_that(game, roll):
     game("/random world")
-    play(Library().find("Test"), "/random world", asks=True)  # rolled words give way to rolled words
+    game("/random world")  # rolled words give way to rolled words
     rolled_genre = game.state["world"]["genre"]
     game('/world setting="Lisbon, 1931"')
     question = asked(roll).question
     assert "Lisbon, 1931" in question and rolled_genre not in question
     settings = {}
-    for answer in ("", "existing=keep", "existing=both", "existing=replace"):
+    for answer in ("existing=keep", "existing=both", "existing=replace"):
         game(f"{roll} {answer}")
         settings[answer] = game.state["world"]["setting"]
         game("/undo")
-    assert settings[""] == settings["existing=keep"] == "Lisbon, 1931"  # a script is never asked
+    assert settings["existing=keep"] == "Lisbon, 1931"
     assert settings["existing=both"].startswith("Lisbon, 1931\n\n") and "Lisbon" not in settings["existing=replace"]
 
 
-def test_resting_in_a_fight_asks_a_player_and_not_a_script(ada):
+def test_resting_in_a_fight_asks_first(ada):
     ada("/harm 3", "/monster Ghoul hp=4")
     assert asked("/rest").question == "The fight with Ghoul is not over. Rest anyway?"
     assert ada["Ada"]["hp"] == 7
-    ada("/rest")
+    ada("/rest sure=yes")
     assert ada["Ada"]["hp"] == 10
 
 
 def test_a_second_epilogue_asks_even_after_a_rename(ada):
     ada("/set Ada status=retired", "/epilogue She keeps bees.", "/rename Ada Ada Quill")
     assert "She keeps bees." in asked("/epilogue She keeps goats.").question
-    ada("/epilogue She keeps goats. existing=replace", "/epilogue And a dog.")
+    ada("/epilogue She keeps goats. existing=replace", "/epilogue And a dog. existing=both")
     assert [entry["story"] for entry in ada.journal if entry["story"]] == ["She keeps goats.", "And a dog."]
 
 

@@ -34,7 +34,7 @@ def test_a_player_is_asked_before_a_null_or_a_turn_is_lost_and_a_program_is_not(
     tale.play("/conflict danger=high spend=A,B dice=6,4,3,1")
     tale.play(before)
     revision = tale.state()["revision"]
-    reply = client.post("/api/campaigns/Tale/commands", json={"line": line, "asks": True}).json()
+    reply = client.post("/api/campaigns/Tale/commands", json={"line": line}).json()
     assert (reply["confirm"]["question"], tale.state()["revision"]) == (question, revision)
     tale.play(line)
     assert tale.state()["revision"] == revision + 1
@@ -44,7 +44,7 @@ def test_nothing_is_asked_where_no_null_could_be_used_and_the_last_turn_is_ones_
     tale.play("/conflict difficulty=easy spend=A dice=6,6")
     tale.play("/turns Sam,Host")
     tale.play("/narrate 6", author="Sam")
-    assert client.post("/api/campaigns/Tale/commands", json={"line": "/settle", "asks": True}).json()["ok"]
+    assert client.post("/api/campaigns/Tale/commands", json={"line": "/settle"}).json()["ok"]
 
 
 def test_an_ally_is_suggested_to_fall_and_the_choice_is_said_to_be_free(client, tale):

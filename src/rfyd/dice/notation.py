@@ -19,7 +19,7 @@ from rfyd.dice.tree import (
     faces_of,
     pools,
 )
-from rfyd.errors import Ambiguous, NotAllowed, NotUnderstood
+from rfyd.errors import Ambiguous, NotAllowed, NotUnderstood, Refusal
 from rfyd.names import shorten
 
 MAX_DICE = 1_000
@@ -47,13 +47,17 @@ _MORE_ARITHMETIC = re.compile(r"[+*/]\s*\(?d?[0-9]|\s-\s*d?[0-9]|\b[0-9]*d[0-9]"
 
 def parse(text: str) -> Expression:
     """The expression's tree, or a refusal that names the cause. The limits are checked before anything is rolled."""
-    if len(text) > MAX_LENGTH:
-        raise NotAllowed(f"A dice expression holds at most {MAX_LENGTH} characters.")
-    reader = _Reader(text.strip())
-    root = reader.sum(0)
-    if sum(pool.number for pool in pools(root)) > MAX_DICE:
-        raise NotAllowed(f"One roll holds at most {MAX_DICE:,} dice.")
-    return Expression(root, reader.comment())
+    try:
+        if len(text) > MAX_LENGTH:
+            raise NotAllowed(f"A dice expression holds at most {MAX_LENGTH} characters.")
+        reader = _Reader(text.strip())
+        root = reader.sum(0)
+        if sum(pool.number for pool in pools(root)) > MAX_DICE:
+            raise NotAllowed(f"One roll holds at most {MAX_DICE:,} dice.")
+        return Expression(root, reader.comment())
+    except Refusal as refusal:
+        refusal.of_value(text)
+        raise
 
 
 class _Reader:

@@ -87,7 +87,7 @@ def snapshot(ledger: Ledger) -> Iterator[View]:
         with closing(copy), closing(view.log):
             yield view
     except DecodeError as error:
-        raise Damaged(f"{damaged(ledger.path, error)}{ledger.backups.advice()}") from error
+        raise Damaged(damaged(ledger.path, error).cause, shell=ledger.backups.advice().strip()) from error
 
 
 def read(title: str, view: View, scenes: str = "") -> Manuscript:

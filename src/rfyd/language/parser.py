@@ -54,7 +54,7 @@ def parse(line: str, state: State, pages: Sequence[PageTitle] = ()) -> Parsed:
     head = _HEAD.match(line)
     if not head:
         if not line.strip():
-            raise NotUnderstood("The line is blank. Write some story, or a command such as /help.")
+            raise NotUnderstood("The line is blank.", advice="Write some story, or a command such as /help.")
         return Parsed(build(verb_of(Story), {"text": re.sub(r"^(\s*)//", r"\1/", line)}))
     verb, rest = find_verb(head[1]), line[head.end() :]
     if verb.command.verbatim:

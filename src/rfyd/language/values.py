@@ -114,9 +114,8 @@ def build(verb: Verb, given: Mapping[str, object]) -> Command:
                 raise refusal.about(field.key) from None
     for field in verb.fields:
         if field.required and values.get(field.attribute) in (None, ()):
-            raise NotUnderstood(f"/{verb.name} needs its {field.key.upper()}, as in: {verb.examples[0]}").about(
-                field.key
-            )
+            advice = f"/{verb.name} needs its {field.key.upper()}, as in: {verb.examples[0]}"
+            raise NotUnderstood(f"{field.key}= is needed.", advice=advice, worded=advice).about(field.key)
     return verb.command(**values)
 
 
@@ -128,6 +127,14 @@ def checked(command: Command) -> Command:
 def with_option(command: Command, key: str, value: str) -> Command:
     """The command as if `key=value` had been typed too."""
     return build(verb_of(type(command)), fields_of(command) | {key: value})
+
+
+def key_holding(command: Command, words: str) -> str:
+    """The option that was given as these words, alone or in a list. Blank if there is none."""
+    for key, value in fields_of(command).items():
+        if words and words in (value if isinstance(value, tuple) else (value,)):
+            return key
+    return ""
 
 
 def fields_of(command: Command) -> dict[str, object]:

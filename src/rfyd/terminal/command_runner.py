@@ -29,7 +29,7 @@ class CommandRunner:
             typed = [*(faces or ()), *(face for answer in answers for face in answer)]
             try:
                 dice = typed if faces is not None or self.transcript.real_dice else None
-                reply = play(self.transcript.ledger, command, dice=dice, author=self.author, asks=True)
+                reply = play(self.transcript.ledger, command, dice=dice, author=self.author)
                 break
             except DieNeeded as need:
                 if not self.transcript.real_dice:

@@ -26,7 +26,7 @@ FORMAT = "rfyd-campaign"
 VERSION = 2
 # A request's id and reply serve only a retry against the campaign that it was sent to.
 _KEPT = ("revision", "id", "kind", "at", "author", "events", "target", "said")
-_SALVAGE = " To copy all that is sound: rfyd restore --salvage FILE"
+_SALVAGE = "To copy all that is sound: rfyd restore --salvage FILE"
 
 # A record's `events` are declared by their base class, which cannot be decoded.
 _Stored: Any = msgspec.defstruct(
@@ -151,7 +151,7 @@ def read(file: IO[bytes], called: str) -> Archive:
             raise StorageError(f"{called} is empty. Copy or export it again.") from None
         if data.lstrip().startswith(b"{") and (not data.rstrip().endswith(b"}") or "truncated" in str(error)):
             raise StorageError(
-                f"{called} is truncated: it stops before its end. Copy or export it again.{_SALVAGE}"
+                f"{called} is truncated: it stops before its end. Copy or export it again.", shell=_SALVAGE
             ) from None
         raise (_edited(called, shorten(str(error), 120)) if ours else foreign) from None
 
@@ -219,5 +219,5 @@ def _records(log: list[Raw], called: str) -> list[Record]:
 
 def _edited(called: str, sign: str) -> StorageError:
     return StorageError(
-        f"{called} was edited or damaged after it was exported: {sign}. Use an untouched copy.{_SALVAGE}"
+        f"{called} was edited or damaged after it was exported: {sign}. Use an untouched copy.", shell=_SALVAGE
     )

@@ -12,9 +12,9 @@ from rfyd.sqlite.connections import code_of
 class Unreadable(StorageError):
     """The path holds no campaign that can be played, so the player needs a backup."""
 
-    def __init__(self, message: str, cause: str = "") -> None:
-        super().__init__(message)
-        self.cause = cause  # a sentence with no path and no command in it, for a page
+    def __init__(self, cause: str, fault: str = "", *, shell: str = "") -> None:
+        super().__init__(cause, shell=shell)
+        self.fault = fault  # a sentence with no path in it, for a page that names the campaign
 
 
 class Damaged(Unreadable):

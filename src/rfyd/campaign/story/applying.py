@@ -61,7 +61,8 @@ def _play_move(view: View, move: Move, turn: Turn, record: Record) -> Reply:
     except NotAllowed as refusal:
         last = view.to_undo()
         if type(refusal) is NotAllowed and last and fold(last.author) != fold(record.author):
-            raise NotAllowed(f"{refusal} The last move was {_whose(last)}: {_described(last)}") from None
+            news = f"The last move was {_whose(last)}: {_described(last)}"
+            refusal.reworded(lambda words: f"{words} {news}")
         raise
     view.log.append(msgspec.structs.replace(record, events=tuple(turn.events)), turn.state)
     text = "\n".join([plain(cards(view.journal.entry(record.revision))), *turn.remarks])
@@ -86,7 +87,7 @@ def _undo_or_redo(view: View, command: Undo | Redo, record: Record, guest: bool)
         if guest:  # its text is private
             raise NotAllowed(f"The move to redo is {_whose(entry)}, and only they can put it back.")
         if not command.sure and command.entry in (None, entry.number):
-            raise NeedsAnswer(f"That move was {_whose(entry)}: {_described(entry)} Redo it?", "sure").assuming("yes")
+            raise NeedsAnswer(f"That move was {_whose(entry)}: {_described(entry)} Redo it?", "sure")
     if undoing and guest and fold(entry.author) != fold(record.author) and view.journal.hides_words(entry):
         raise NotAllowed(f"The last move was {_whose(entry)} change of words, and only they or the host can undo it.")
     if command.entry not in (None, entry.number):

@@ -38,7 +38,7 @@ class Journal:
     def entry(self, number: int) -> Entry:
         for entry in self._select(f"standing = {STANDING} AND revision = ?", number):
             return entry
-        raise NotAllowed(f"The journal has no entry {number}. /journal shows the numbers.")
+        raise NotAllowed(f"The journal has no entry {number}.", advice="/journal shows the numbers.")
 
     def move(self, number: int) -> Entry:
         """A move, whether it stands or was undone."""

@@ -22,7 +22,7 @@ _BEFORE = re.compile(r"\s+before=(\d{1,9})$", re.IGNORECASE)
 
 def _checked(last: int) -> int:
     if not 1 <= last <= MAX_SHOWN:
-        raise NotAllowed(f"Ask for 1 to {MAX_SHOWN:,} at a time. `rfyd export` gives the whole story.")
+        raise NotAllowed(f"Ask for 1 to {MAX_SHOWN:,} at a time.", shell="`rfyd export` gives the whole story.")
     return last
 
 

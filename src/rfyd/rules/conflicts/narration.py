@@ -139,7 +139,7 @@ def _bearer(state: State, who: str) -> Character:
 
 def _unspent(state: State) -> Conflict:
     if spent(state):
-        raise NotAllowed("Every die is spent. Tell the ending with /finish.")
+        raise NotAllowed("Every die is spent.", advice="Tell the ending with /finish.")
     return open_conflict(state)
 
 
@@ -160,7 +160,7 @@ def _null_warning(conflict: Conflict) -> str:
 
 def _ask_about(*warnings: str) -> None:
     if any(warnings):
-        raise NeedsAnswer(f"{' '.join(filter(None, warnings))} Go on anyway?", "sure").assuming("yes")
+        raise NeedsAnswer(f"{' '.join(filter(None, warnings))} Go on anyway?", "sure")
 
 
 class Narrate(Move, frozen=True, tag="narrate", chapter="Conflicts"):
@@ -219,11 +219,11 @@ class Settle(Move, frozen=True, tag="settle", chapter="Conflicts"):
     def decide(self, turn: Turn) -> None:
         conflict = _unspent(turn.state)
         if not survivable(turn.state):
-            choice = "a death" if conflict.begun else "a death or a /retreat"
-            raise NotAllowed(
-                f"No placement keeps everyone alive: it is {choice}. "
-                "Choose who falls with /narrate FACE on=WHO fall=yes."
-            )
+            cause = "No placement keeps everyone alive: it is a death"
+            advice = "Choose who falls with /narrate FACE on=WHO fall=yes."
+            if conflict.begun:
+                raise NotAllowed(f"{cause}.", advice=advice)
+            raise NotAllowed(f"{cause} or a retreat.", advice=advice, worded=f"{cause} or a /retreat. {advice}")
         if not self.sure:
             others = _passed_over(conflict, turn.author, sum(not die.narrated for die in conflict.dice))
             turns = f"{listing(others)} would lose their turn to narrate." if others else ""
@@ -248,7 +248,7 @@ class Finish(Move, frozen=True, tag="finish", chapter="Conflicts"):
         left = sum(not die.narrated for die in conflict.dice)
         if not spent(turn.state):
             raise NotAllowed(
-                f"{plural(left, 'die is', 'dice are')} still to be told. /narrate them, or /settle the rest."
+                f"{plural(left, 'die is', 'dice are')} still to be told.", advice="/narrate them, or /settle the rest."
             )
         turn.record(ConflictWon(conflict.goal, left, text=self.text))
 
@@ -266,7 +266,7 @@ class Retreat(Move, frozen=True, tag="retreat", chapter="Conflicts"):
     def decide(self, turn: Turn) -> None:
         conflict = open_conflict(turn.state)
         if conflict.begun:
-            raise NotAllowed("It is too late to retreat: a die has been narrated. /undo goes back.")
+            raise NotAllowed("It is too late to retreat: a die has been narrated.", advice="/undo goes back.")
         rules, price = conflict.rules, conflict.retreat_price
         bearer = _bearer(turn.state, self.on) if price or self.on else None
         if price and not self.sure:

@@ -19,7 +19,7 @@ from rfyd.rules.heroes import usage
 
 def open_conflict(state: State) -> model.Conflict:
     if state.conflict is None:
-        raise NotAllowed('No conflict is open. Start one: /conflict goal="Take the tower"')
+        raise NotAllowed("No conflict is open.", advice='Start one: /conflict goal="Take the tower"')
     return state.conflict
 
 
@@ -195,7 +195,7 @@ class Conflict(Move, frozen=True, tag="conflict", chapter="Conflicts"):
             raise NotAllowed(f"A conflict holds at most {MAX_PARTICIPANTS} participants, not {size}. Choose a party=.")
         party = [state.find_active(name) for name in named] or state.active
         if not party:
-            raise NotAllowed("A conflict needs someone to take part. Add a /hero or an /ally first.")
+            raise NotAllowed("A conflict needs someone to take part.", advice="Add a /hero or an /ally first.")
         if len({character.name for character in party}) < len(party):
             raise NotAllowed("Name each participant once.")
         supplies = [name for hero in party for each in hero.supplies for name in (each, f"{hero.name}:{each}")]
@@ -210,7 +210,7 @@ class Conflict(Move, frozen=True, tag="conflict", chapter="Conflicts"):
 
     def decide(self, turn: Turn) -> None:
         if turn.state.conflict:
-            raise NotAllowed("A conflict is open already. /finish it or /retreat first.")
+            raise NotAllowed("A conflict is open already.", advice="/finish it or /retreat first.")
         party, resources = self.muster(turn.state)
         foes = [monster.name for monster in standing_monsters(turn.state)] if self.fight else []
         goal = self.goal or (f"Defeat {group_name(foes)}" if foes else "")

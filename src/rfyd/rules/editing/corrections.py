@@ -153,7 +153,7 @@ class Set(Move, frozen=True, tag="set", chapter="Second thoughts"):
         if status == "dead" and self.hp:
             raise NotAllowed(f"The dead have no HP. status=active brings {fighter.name} back.")
         if self.hp == 0 and (status == "retired" or self.status == "active"):
-            raise NotAllowed(f"A character who is {status} has at least 1 HP.")
+            raise NotAllowed(f"A character who is {status} has at least 1 HP.").about("hp")
 
     def set_figures(self, turn: Turn, fighter: Fighter, given: dict[str, int | str]) -> None:
         def change(figure: Figure, now: int | str) -> None:

@@ -65,13 +65,13 @@ def _amend(turn: Turn, number: int | None, seen: Seen, text: str, existing: Exis
     elif found := turn.past.latest(lambda entry: is_mine(entry) and bool(prose_of(entry))):
         entry = found
     else:
-        raise NotAllowed("You have written nothing yet. Give an entry's number; /journal shows them.")
+        raise NotAllowed("You have written nothing yet.", advice="Give an entry's number; /journal shows them.")
     stored = words_of(entry)
     if stored is None or not (stored or text):
         advice = "/undo takes back a roll, and /overrule changes one."
         if any(event.card().kind == "scene" for event in entry.events):
             advice = f"/reframe entry={entry.number} changes a scene's heading."
-        raise NotAllowed(f"Entry {entry.number} holds no story text. {advice}")
+        raise NotAllowed(f"Entry {entry.number} holds no story text.", advice=advice)
     edits, name = edits_of(entry), f"entry {entry.number}"
     if edits and not (seen or is_mine(edits[-1])):
         seen = (f"text:{UNREAD}",)

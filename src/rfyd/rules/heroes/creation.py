@@ -135,7 +135,9 @@ class Hero(Move, frozen=True, tag="hero", chapter="World and party"):
         turn.state.claim(self.name)
         for kind, most in STARTING_TRAITS.items():
             if len(getattr(self, kind)) > most:
-                raise NotAllowed(f"A new hero has at most {most} {kind.title()}. More can be added later, with /trait.")
+                raise NotAllowed(
+                    f"A new hero has at most {most} {kind.title()}.", advice="More can be added later, with /trait."
+                )
         named = [fold(trait) for trait in (*self.tags, *self.aspects, *self.items)]
         if len(set(named)) < len(named):
             raise NotAllowed("Two of these traits have the same name, so use= could not tell them apart. Reword one.")
@@ -164,7 +166,9 @@ class Swap(Move, frozen=True, kw_only=True, tag="swap", chapter="World and party
         hero = as_hero(turn.state.find(self.who, new), "scores")
         _check_pair(self.scores)
         if not hero.may_swap:
-            raise NotAllowed(f"{hero.name} is past the one swap of a new hero. /set changes any score by hand.")
+            raise NotAllowed(
+                f"{hero.name} is past the one swap of a new hero.", advice="/set changes any score by hand."
+            )
         first, second = self.scores
         swapped = {first: hero.abilities[second], second: hero.abilities[first]}
         turn.record(ScoresSwapped(hero.name, swapped, max(MIN_TRACK, swapped.get("con", hero.max_hp))))
@@ -187,5 +191,5 @@ class Ally(Move, frozen=True, tag="ally", chapter="World and party"):
     def decide(self, turn: Turn) -> None:
         turn.state.claim(self.name)
         if self.track < MIN_TRACK:
-            raise NotAllowed(f"An ally's track is at least {MIN_TRACK}.")
+            raise NotAllowed(f"An ally's track is at least {MIN_TRACK}.").about("track")
         turn.record(AllyJoined(self.name, self.track))

@@ -93,7 +93,7 @@ class LevelUp(Move, frozen=True, tag="levelup", chapter="Scenes"):
         state, needed = turn.state, turn.state.rules.scenes_per_level
         hero = as_hero(state.find_active(state.find(self.who, due(state)).name), "levels")
         if hero.level >= RETIREMENT_LEVEL:
-            raise NotAllowed(f"{hero.name} is at the last level. /set with status=retired ends their story.")
+            raise NotAllowed(f"{hero.name} is at the last level.", advice="/set with status=retired ends their story.")
         if hero.scenes < needed:
             raise NotAllowed(f"{hero.name} needs {plural(needed - hero.scenes, 'more scene')} for the next level.")
         if state.conflict and hero.name in state.conflict.party:

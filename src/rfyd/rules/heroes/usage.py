@@ -94,7 +94,9 @@ def sure_uses(hero: Character, supply: str) -> int:
 
 def find_supply(character: Character, name: str) -> str:
     if not as_hero(character, "supplies").supplies:
-        raise NotAllowed(f"{character.name} has no supplies. Add one first: /supply {character.name} Torches")
+        raise NotAllowed(
+            f"{character.name} has no supplies.", advice=f"Add one first: /supply {character.name} Torches"
+        )
     return pick(f"supply of {character.name} named", name, character.supplies, whole=True)
 
 
@@ -129,7 +131,9 @@ class Supply(Move, frozen=True, kw_only=True, tag="supply", chapter="Supplies an
         hero = as_hero(turn.state.find(self.who), "supplies")
         name = next((known for known in hero.supplies if fold(known) == fold(self.name)), self.name)
         if (was := hero.supplies.get(name)) and not self.die:
-            raise NotAllowed(f"{hero.name} has {name} already, at {was}. /restock steps it up, and die= sets it.")
+            raise NotAllowed(
+                f"{hero.name} has {name} already, at {was}.", advice="/restock steps it up, and die= sets it."
+            )
         turn.reply["die"] = now = self.die or NEW_SUPPLY
         turn.record(UsageChanged(hero.name, name, was, now))
 
@@ -192,7 +196,7 @@ class Buy(Move, frozen=True, tag="buy", chapter="Supplies and money"):
     def decide(self, turn: Turn) -> None:
         hero = as_hero(turn.state.find_active(self.who), "Purchase Power")
         if self.count and not self.what:
-            raise NotUnderstood("Say what is bought, so that it can go in the pack.")
+            raise NotUnderstood("Say what is bought, so that it can go in the pack.").about("what")
         turn.reply["die"] = spend(turn, hero, "", self.what)
         if self.count:
             pack.gain(turn, hero, self.what, self.count)

@@ -171,11 +171,11 @@ def heal(turn: Turn, fighter: Fighter, hp: int, ap: int = 0, face: int | None = 
 def _able_fighter(state: State, who: str, amount: int) -> Fighter:
     fighter = state.find_fighter(who)
     if amount < 1:
-        raise NotAllowed("The amount is at least 1. /set gives HP any value.")
+        raise NotAllowed("The amount is at least 1.", advice="/set gives HP any value.")
     if isinstance(fighter, Character):
         return state.find_active(fighter.name)
     if fighter.status == "beaten":
-        raise NotAllowed(f"{fighter.name} is beaten. /set gives it HP again.")
+        raise NotAllowed(f"{fighter.name} is beaten.", advice="/set gives it HP again.")
     return fighter
 
 
@@ -184,7 +184,7 @@ def _fallen(state: State, who: str) -> Character:
         raise NotAllowed("Nobody is down.")
     character = state.find(who, state.down)
     if character.status != "down":
-        raise NotAllowed(f"{character.name} is not down. /set changes a status by hand.")
+        raise NotAllowed(f"{character.name} is not down.", advice="/set changes a status by hand.")
     return character
 
 
@@ -245,14 +245,14 @@ class Rest(Move, frozen=True, tag="rest", chapter="Sheets"):
 
     def decide(self, turn: Turn) -> None:
         if turn.state.conflict:
-            raise NotAllowed("Nobody rests in a conflict. /finish it or /retreat first.")
+            raise NotAllowed("Nobody rests in a conflict.", advice="/finish it or /retreat first.")
         if turn.state.down:
             names = listing(character.name for character in turn.state.down)
-            raise NotAllowed(f"Nobody rests while someone is down: {names}. Choose first: /spare or /die.")
+            raise NotAllowed(f"Nobody rests while someone is down: {names}.", advice="Choose first: /spare or /die.")
         if not turn.state.active:
             raise NotAllowed("Nobody in the party is active, so nobody can rest.")
         if (foes := [each.name for each in turn.state.monsters if each.status == "active"]) and not self.sure:
-            raise NeedsAnswer(f"The fight with {some_of(foes)} is not over. Rest anyway?", "sure").assuming("yes")
+            raise NeedsAnswer(f"The fight with {some_of(foes)} is not over. Rest anyway?", "sure")
         turn.record(Rested([character.name for character in turn.state.active], text=self.text))
         for character in turn.state.active:
             heal(turn, character, character.max_hp, character.max_ap)

@@ -91,9 +91,9 @@ class SpotChosen(Event, frozen=True, tag="spot-chosen"):
 
 def find_place(notebook: Notebook, typed: str) -> Page:
     if (page := notebook.named(typed)) and page.kind != "place":
-        raise NotAllowed(f"{page.name} is {a_kind(page.kind)}. /place {page.name} makes it a place.")
+        raise NotAllowed(f"{page.name} is {a_kind(page.kind)}.", advice=f"/place {page.name} makes it a place.")
     if not notebook.count("place"):
-        raise NotAllowed("There are no places yet. Make one first: /place Night Market")
+        raise NotAllowed("There are no places yet.", advice="Make one first: /place Night Market")
     return notebook.find(typed, "place", "place")
 
 
@@ -137,7 +137,7 @@ class Path(Move, frozen=True, tag="path", chapter="Maps"):
         if text == was:
             raise NotAllowed(f"A path joins {start.name} and {end.name} already.")
         if len(text) > MAX_PATH_TEXT:
-            raise NotAllowed(f"A path is described in at most {MAX_PATH_TEXT:,} characters.")
+            raise NotAllowed(f"A path is described in at most {MAX_PATH_TEXT:,} characters.").about("text")
         join(turn, start, end, text)
 
 

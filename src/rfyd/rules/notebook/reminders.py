@@ -81,7 +81,9 @@ class Remind(Move, frozen=True, tag="remind", chapter="The notebook"):
 
     def decide(self, turn: Turn) -> None:
         if len(self.text) > MAX_REMINDER:
-            raise NotAllowed(f"A note to self holds at most {MAX_REMINDER:,} characters. A page can hold more.")
+            raise NotAllowed(f"A note to self holds at most {MAX_REMINDER:,} characters. A page can hold more.").about(
+                "text"
+            )
         if self.text == turn.past.note_to_self(turn.author) and (self.text or not turn.past.note_to_self("")):
             raise NotAllowed("The note to self says that already." if self.text else "There is no note to self.")
         turn.record(ReminderLeft(self.text))

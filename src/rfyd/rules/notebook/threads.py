@@ -148,7 +148,7 @@ class Tick(Move, frozen=True, tag="tick", chapter="Cast and threads"):
     def decide(self, turn: Turn) -> None:
         thread = find_thread(turn.state, self.thread)
         if not thread.clock:
-            raise NotAllowed(f"“{thread.name}” has no clock. Give it one with /thread and clock=6.")
+            raise NotAllowed(f"“{thread.name}” has no clock.", advice="Give it one with /thread and clock=6.")
         progress = max(0, min(thread.clock, thread.progress + self.segments))
         if progress == thread.progress:
             raise NotAllowed(f"That clock stands at {progress} of {thread.clock} already.")

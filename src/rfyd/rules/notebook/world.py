@@ -93,7 +93,7 @@ def beside_own_words(rolled: dict[Part, str], own: dict[Part, str], existing: Ov
     if own and not existing:
         written = "\n".join(f"{term(part)}: “{text}”" for part, text in own.items())
         choices = {"keep": "Keep mine, and roll the rest", "both": "Keep both", "replace": "Replace mine"}
-        raise WouldReplace(f"A rolled world would replace what you wrote.\n{written}", choices).assuming("keep")
+        raise WouldReplace(f"A rolled world would replace what you wrote.\n{written}", choices)
     if existing == "keep":
         return {part: text for part, text in rolled.items() if part not in own}
     return {part: both(own.get(part, ""), text) for part, text in rolled.items()} if existing == "both" else rolled

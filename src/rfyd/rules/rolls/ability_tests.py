@@ -155,7 +155,7 @@ def _traits_used(hero: Character, typed: tuple[str, ...]) -> list[str]:
             raise NotAllowed(f"Only one {category.title()} counts in a test: choose {used[category]} or {trait}.")
         used[category] = "Concept" if category == CONCEPT else trait
     if len(used) > MAX_TRAITS:
-        raise NotAllowed(f"At most {MAX_TRAITS} traits count in a test. Leave one out.")
+        raise NotAllowed(f"At most {MAX_TRAITS} traits count in a test. Leave one out.").about("use")
     return list(used.values())
 
 

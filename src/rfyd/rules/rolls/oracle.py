@@ -48,7 +48,7 @@ def oracle_table(rules: HouseRules, odds: Likelihood, shelf: Shelf) -> Table | N
         return None if name == "fate" else shelf.find(name)
     except Refusal as refusal:
         raise NotAllowed(
-            f"This campaign's oracle is missing. {refusal} /rule {rule} fate brings back the dice."
+            f"This campaign's oracle is missing. {refusal}", advice=f"/rule {rule} fate brings back the dice."
         ) from None
 
 

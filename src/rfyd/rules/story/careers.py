@@ -49,4 +49,4 @@ class Epilogue(Move, frozen=True, kw_only=True, tag="epilogue", chapter="Scenes"
         elif self.existing:
             turn.record(EntryEdited(written[-1].number, self.text))
         else:
-            raise WouldReplace(f"{character.name} has an epilogue already: “{prose_of(written[-1])}”").assuming("both")
+            raise WouldReplace(f"{character.name} has an epilogue already: “{prose_of(written[-1])}”")

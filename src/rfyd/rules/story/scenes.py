@@ -94,7 +94,7 @@ class SceneEnded(TextEvent, frozen=True, tag="scene-ended"):
 
 def open_scene(state: State) -> model.Scene:
     if state.scene is None:
-        raise NotAllowed('No scene is open. Start one: /scene location="The docks" purpose="Find the boat"')
+        raise NotAllowed("No scene is open.", advice='Start one: /scene location="The docks" purpose="Find the boat"')
     return state.scene
 
 
@@ -108,7 +108,7 @@ def opening(past: Past, state: State, number: int | None = None) -> tuple[int, S
         open_scene(state)
     entry = past.latest(lambda each: bool(heading_of(each))) if number is None else past.entry(number)
     if not entry or not (heading := heading_of(entry)):
-        raise NotAllowed(f"Entry {number} opens no scene. /journal shows the numbers.")
+        raise NotAllowed(f"Entry {number} opens no scene.", advice="/journal shows the numbers.")
     return entry.number, heading
 
 
@@ -124,7 +124,9 @@ class Scene(Move, frozen=True, tag="scene", chapter="Scenes"):
 
     def decide(self, turn: Turn) -> None:
         if scene := turn.state.scene:
-            raise NotAllowed(f"Scene {scene.number} is still open. /end it first, or change it with /reframe.")
+            raise NotAllowed(
+                f"Scene {scene.number} is still open.", advice="/end it first, or change it with /reframe."
+            )
         turn.record(SceneOpened(turn.state.scenes_completed + 1, self.location, self.purpose, self.pieces))
         go_if_a_place(turn, self.location)
 
@@ -185,10 +187,12 @@ class End(Move, frozen=True, tag="end", chapter="Scenes"):
         state = turn.state
         scene, retreated = open_scene(state), state.retreated
         if state.conflict:
-            raise NotAllowed("A scene cannot end while a conflict is open. /finish it or /retreat first.")
+            raise NotAllowed("A scene cannot end while a conflict is open.", advice="/finish it or /retreat first.")
         if state.down:
             names = listing(character.name for character in state.down)
-            raise NotAllowed(f"A scene cannot end while someone is down: {names}. Choose first: /spare or /die.")
+            raise NotAllowed(
+                f"A scene cannot end while someone is down: {names}.", advice="Choose first: /spare or /die."
+            )
         heroes = [character.name for character in state.active if character.kind == "hero"]
         turn.record(SceneEnded(scene.number, heroes, text=self.sequel))
         interrupt(turn, retreated=retreated)

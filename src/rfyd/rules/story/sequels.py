@@ -44,7 +44,7 @@ class Sequel(Move, frozen=True, tag="sequel", chapter="Scenes"):
 
     def decide(self, turn: Turn) -> None:
         if not (ending := last_ending(turn.past, turn.state)):
-            raise NotAllowed("No scene has ended yet. /end ends one.")
+            raise NotAllowed("No scene has ended yet.", advice="/end ends one.")
         if ending.sequel and not self.existing:
             raise WouldReplace(f"Scene {ending.scene} has a Sequel already: “{ending.sequel}”")
         turn.record(EntryEdited(ending.entry, both(ending.sequel, self.text) if self.existing == "both" else self.text))

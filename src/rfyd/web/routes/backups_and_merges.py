@@ -98,8 +98,8 @@ def preview_upload(request: WebRequest) -> Response:
         try:
             archive = read_archive(path, library.home, called)
         except StorageError as fault:
-            cause, offers_salvage, _ = str(fault).partition(" To copy all that is sound:")
-            return request.page("previews/copy.html", fault=cause, may_salvage=bool(offers_salvage))
+            # The only shell command that mends a file is the one that salvages it, which is a button here.
+            return request.page("previews/copy.html", fault=fault.cause, may_salvage=bool(fault.shell))
     here = [request.ledger] if "name" in request.http.path_params else library.copies_of(archive.meta)
     if here:
         context = {"campaign": here[0], "outcome": merge(here[0], archive, preview=True)}

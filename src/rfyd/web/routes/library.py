@@ -41,7 +41,7 @@ def library_page(request: WebRequest) -> Response:
     ledgers = library.ledgers()
     handles = request.server.campaigns.handles(ledgers)
     campaigns = [_cover(each) | {"handle": handle} for each, handle in zip(ledgers, handles, strict=True)]
-    binned = [(slot, name, library.binned_at(slot)) for slot, name in library.binned().items()]
+    binned = [(slot, name, library.bin.binned_at(slot)) for slot, name in library.bin.names().items()]
     return request.page("library.html", campaigns=campaigns, strays=strays(library), lost=library.lost(), binned=binned)
 
 
@@ -53,9 +53,9 @@ def _cover(ledger: Ledger) -> dict[str, Any]:
         ledger.meta()  # this is more than a glance, and may mend what that stumbled on
     except Unreadable as error:
         backup = next((each for each in ledger.backups.newest_first() if each.revision >= 0), None)
-        return {"name": ledger.name, "error": error.cause, "backup": backup, "damaged": isinstance(error, Damaged)}
+        return {"name": ledger.name, "error": error.fault, "backup": backup, "damaged": isinstance(error, Damaged)}
     except Refusal as refusal:
-        return {"name": ledger.name, "error": printable(str(refusal))}
+        return {"name": ledger.name, "error": printable(refusal.cause)}
     return summary_json(ledger)
 
 
@@ -101,7 +101,7 @@ def undelete(request: WebRequest) -> dict[str, Any]:
 def erase(request: WebRequest) -> dict[str, Any]:
     slots = request.read(EraseForm).slots
     for slot, binned_at in slots.items():
-        request.server.library.erase(slot, binned_at)
+        request.server.library.bin.erase(slot, binned_at)
     return {"ok": True, "text": f"{plural(len(slots), 'campaign is', 'campaigns are')} erased."}
 
 

@@ -28,7 +28,6 @@ class Sent(Struct, kw_only=True):
 
 class SentLine(Sent):
     line: str
-    asks: bool = False  # the page's own composer, which can put a question to its player
 
 
 class SentForm(Sent):
@@ -57,7 +56,6 @@ def _answer(request: WebRequest, sent: SentLine | SentForm) -> Response:
                 if key and (first := view.log.reply_to(request_id, player.name)):
                     return as_json(first)
                 line = sent.command(view)
-        asks = isinstance(sent, SentForm) or sent.asks
         return as_json(
             play(
                 ledger,
@@ -67,7 +65,6 @@ def _answer(request: WebRequest, sent: SentLine | SentForm) -> Response:
                 request=request_id,
                 guest=not player.is_host,
                 also_called=player.names,
-                asks=asks,
             )
         )
     except Refusal as refusal:

@@ -60,7 +60,7 @@ def _personal(request: WebRequest, view: View) -> dict[str, Any]:
         "redo": redo and (redo.number, summary(redo)),
         "losses": losses(view, player.name, request.number("told")),
         "here": sorted({*request.server.streams.here(request.ledger.name), player.name}),
-        "notice": request.ledger.notice if player.is_host else "",
+        "notice": request.ledger.memory.notice.for_page if player.is_host else "",
     }
 
 

@@ -31,7 +31,7 @@ def moves_by_chapter() -> dict[str, list[Verb]]:
 def form_for(name: str, state: State) -> tuple[Verb, list[Box]]:
     verb = find_verb(name)
     if not issubclass(verb.command, Move):
-        raise NotUnderstood(f"/{verb.name} is no move, so it has no form.")
+        raise NotUnderstood(f"“{verb.name}” is no move, so it has no form.")
     fields = [*verb.placed("word"), *verb.placed("text"), *verb.placed("option")]
     return verb, [_box(field, state) for field in fields if not field.for_programs]
 

@@ -98,8 +98,8 @@ class Pictures:
             return picture
         raise PicturesMissing(
             f"{path} is a backup that keeps its pictures beside it, in {SUFFIX} files, and one is missing or damaged. "
-            "Restore it from the folder where it was made, or bring those files along. "
-            "To go on without what is missing, use rfyd restore --salvage."
+            "Restore it from the folder where it was made, or bring those files along.",
+            shell="To go on without what is missing, use rfyd restore --salvage.",
         )
 
     def holds(self, hash: str) -> bool:

@@ -32,7 +32,10 @@ function save(blob, name) {
 /** Saves the file at `url`, or offers it to the share sheet. A refusal is shown beside `control`. */
 export async function download(url, control, { shared = false } = {}) {
   const response = await fetch(url).catch(() => null);
-  if (!response?.ok) return refuse(control, response ? (await response.json()).error : "rfyd did not answer.");
+  if (!response?.ok) {
+    const { error, cause = error } = response ? await response.json() : { error: "rfyd did not answer." };
+    return refuse(control, cause);
+  }
   clearRefusals();
   const blob = await response.blob();
   const name = decodeURIComponent(response.headers.get("Content-Disposition").split("''")[1]);

@@ -47,7 +47,7 @@ async function put({ map, marker, spot }) {
   const fields = { name: marker.dataset.name, ...spot, ...(isPicture(map) && { on: map.dataset.on }) };
   const reply = await send(`${base}/moves`, { move: "put", fields });
   await refresh().catch(() => {}); // which also puts it back after a refusal
-  if (reply) reply.ok ? announce(reply.text) : toast(reply.error);
+  if (reply) reply.ok ? announce(reply.text) : toast(reply.cause ?? reply.error);
 }
 
 on("pointerdown", ".map", (map, event) => {

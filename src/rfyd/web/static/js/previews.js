@@ -36,7 +36,7 @@ async function preview(form) {
   );
   if (latest.get(form) !== request || !form.isConnected) return;
   target.removeAttribute("aria-busy");
-  for (const note of form.dataset.move ? $$(".refusal", fresh) : []) note.textContent = inFormWords(form, { error: note.textContent }).text;
+  for (const note of form.dataset.move ? $$(".refusal", fresh) : []) note.textContent = inFormWords(form, { error: note.textContent, field: note.dataset.field }).text;
   for (const figure of $$("[data-chance]", form)) figure.textContent = $("[data-figure]", fresh)?.dataset[figure.dataset.chance || "figure"] ?? "";
   morphChildren(target, fresh);
   restoreDrafts();

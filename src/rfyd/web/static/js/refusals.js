@@ -1,5 +1,5 @@
 // A form's refusal, in the form's own words and beside the field that it is about.
-// The rules word each refusal once, for a play line. A form's fields are that line's keys, so it can be reworded here.
+// A form shows the cause without the advice. Its fields are a play line's keys, so each key gives way to its label.
 
 import { hasKeyboard, visible } from "./dom.js";
 import { isTyped, labelOf, unfold, valueOf } from "./fields.js";
@@ -7,7 +7,6 @@ import { refuse } from "./notices.js";
 
 const QUOTED = /(“[^”]*”)/; // the player's own words, which stay as they are
 const KEY = /\b([a-z_]+)=([\w-]*)|^[a-z_]+(?= )|\b[a-z]+_[a-z_]+\b/g;
-const COMMAND = /(^|\s)\/[a-z]+\b(?![/.]\w)/;
 
 const fieldsOf = (form) => [...(form?.elements ?? [])].filter((each) => each.matches("input:not([type=hidden]), textarea, select"));
 const isBlank = (field) => ["", "[]"].includes(valueOf(field).trim());
@@ -18,15 +17,8 @@ function fieldNamed(form, key) {
   return named.findLast((each) => !isBlank(each)) ?? named[0];
 }
 
-/** Sentences that advise a /command are left out, unless nothing else is said. */
-function withoutCommands(text) {
-  const masked = text.replace(new RegExp(QUOTED, "g"), (quote) => "x".repeat(quote.length));
-  const sentences = [...masked.matchAll(/.+?(?:[.?!;](?=\s)|$)/gs)].filter(([sentence]) => !COMMAND.test(sentence));
-  return sentences.map(({ 0: sentence, index }) => text.slice(index, index + sentence.length)).join("").trim().replace(/;$/, ".") || text;
-}
-
 /** The words to show, and the fields that they name. */
-export function inFormWords(form, { error, field: key }) {
+export function inFormWords(form, { error, cause = error, field: key }) {
   const named = [fieldNamed(form, key)].filter(Boolean);
   if (named.length && isBlank(named[0])) return { text: `${isTyped(named[0]) ? "Fill in" : "Choose under"} “${labelOf(named[0])}”.`, named };
   function reword(whole, key = whole, value) {
@@ -35,23 +27,20 @@ export function inFormWords(form, { error, field: key }) {
     if (!field && value === undefined) return whole;
     return `“${[field ? labelOf(field) : key.replaceAll("_", " "), value].filter(Boolean).join(": ")}”`;
   }
-  const parts = withoutCommands(error).split(QUOTED);
+  const parts = cause.split(QUOTED);
   return { text: parts.map((part) => (QUOTED.test(part) ? part : part.replace(KEY, reword))).join(""), named };
 }
 
-/** For a refusal that names no field: the one whose value or label it mentions, or else the form's only one. */
-function likeliestField(form, text) {
-  const typed = fieldsOf(form).filter((field) => isTyped(field) && !field.matches("[type=file]") && !isBlank(field));
-  const words = (phrase) => ` ${phrase.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ").trim()} `;
-  const mentioned = (phrase) => words(text).includes(words(phrase));
-  const byValue = typed.find((field) => field.value !== field.defaultValue && !field.matches("[type=number]") && mentioned(field.value));
-  return byValue ?? typed.find((field) => mentioned(labelOf(field)) || mentioned(field.name)) ?? (fieldsOf(form).length === 1 ? typed[0] : undefined);
+/** In a form of one field, that is where any mending is done. */
+function onlyField(form) {
+  const [field, other] = fieldsOf(form);
+  return field && !other && isTyped(field) && !field.matches("[type=file]") && !isBlank(field) ? field : undefined;
 }
 
 export function refuseForm(control, form, reply) {
   if (reply.lost || reply.kind === "storage") return refuse(control, reply.error);
   const { text, named } = inFormWords(form, reply);
-  const field = named.find((each) => each.hasAttribute("data-unsaved")) ?? named[0] ?? likeliestField(form, text);
+  const field = named.find((each) => each.hasAttribute("data-unsaved")) ?? named[0] ?? onlyField(form);
   if (field) unfold(field);
   refuse(control, text, field);
   if (field && visible(field) && hasKeyboard()) field.focus({ preventScroll: true });

@@ -21,7 +21,7 @@ export const outbox = new Records("outbox");
 // An attempt has its `id`, a hash of `what` it asks, its `receipt` URL, the player's `dice` and `answers`,
 // and the `snapshot` of the drafts that it carries. It is `lost` once its reply failed to come,
 // and `missed` once the server has said that it never arrived.
-const attempts = new Records("attempts");
+export const attempts = new Records("attempts");
 const inFlight = new Set();
 const whenStored = new Map();
 let asking;
@@ -33,7 +33,7 @@ function hashOf(text) {
 }
 
 const isMove = (body) => "move" in body || "line" in body;
-const whatOf = (url, body) => hashOf(url + (body instanceof Blob ? body.size : JSON.stringify(body)));
+export const whatOf = (url, body) => hashOf(url + (body instanceof Blob ? body.size : JSON.stringify(body)));
 const receiptsFor = (body) => (isMove(body) ? `${base}/receipts/` : document.documentElement.dataset.receipts);
 
 export const isBeingSent = (draft) => [...inFlight].some((id) => attempts.get(id)?.snapshot.some(({ value }) => value === draft.value));
@@ -42,7 +42,7 @@ function deliver(url, body, { id, dice, answers }) {
   if (body instanceof Blob) return post(`${url}&${new URLSearchParams(answers)}`, body, { "Request-Id": id });
   if (!isMove(body)) return post(url, { ...body, ...answers, dice }, { "Request-Id": id });
   if (body.move) return post(url, { ...body, fields: { ...body.fields, ...answers }, id, dice });
-  return post(url, { line: [body.line, ...Object.entries(answers).map((pair) => pair.join("="))].join(" "), id, dice, asks: true });
+  return post(url, { line: [body.line, ...Object.entries(answers).map((pair) => pair.join("="))].join(" "), id, dice });
 }
 
 /** The reply that the server gave or would have given; false if it never had the write; null if it cannot be asked. */
@@ -108,17 +108,11 @@ export async function send(url, body, { rolls = isMove(body), snapshot = [], id 
     }
     if (reply.ok) markStored(attempt.snapshot);
     attempts.drop(attempt.id);
-    if (reply.ok || reply.kind === "storage") alarm((reply.ok ? reply.warning : isMove(body) && reply.error) || "");
+    if (reply.ok || reply.kind === "storage") alarm((reply.ok ? reply.notice : isMove(body) && reply.error) || "");
     if (!reply.confirm && !(reply.needs && attempt.dice)) return reply;
     if (!(await askPlayer(reply, attempt))) return null;
     attempt.id = newId(); // the server would only repeat its question for the old one
   }
-}
-
-/** Notes a line of the composer that an older page sent under this id, and got no answer to. */
-export function unanswered(id, line, snapshot) {
-  const body = { line };
-  attempts.put({ id, what: whatOf(`${document.body.dataset.api}/commands`, body), receipt: receiptsFor(body), answers: {}, snapshot, lost: true, at: Date.now() });
 }
 
 function askLater(wait = 0) {
