@@ -147,15 +147,6 @@ class Library:
         """Move a campaign and its backups to the bin. Nothing empties the bin but the player."""
         self.bin.put(self.find(name))
 
-    def binned(self) -> dict[str, str]:
-        return self.bin.names()
-
-    def binned_at(self, slot: str) -> str:
-        return self.bin.binned_at(slot)
-
-    def erase(self, slot: str, binned_at: str) -> None:
-        self.bin.erase(slot, binned_at)
-
     def undelete(self, slot: str) -> Ledger:
         if slot not in self.bin.names():
             raise NoCampaign("That campaign is no longer in the bin.")
