@@ -4,7 +4,7 @@
 import { $, $$, base } from "./dom.js";
 import { dialogPlace, drafts, fieldsIn, placeOf as placeOfField, scope, snapshotOfLine } from "./drafts.js";
 import { addressById, fieldsById, idsAt } from "./ids.js";
-import { outbox, unanswered } from "./sending.js";
+import { attempts, outbox, whatOf } from "./sending.js";
 import { keysUnder, newId, recall, remember, unlessRefused } from "./storage.js";
 
 // The play screen's boxes. The first two never knew their die or conflict, so they can only be offered back.
@@ -39,7 +39,10 @@ function carryOver(key, old) {
   }
   // These keep their ids, so that none is played twice.
   lines.forEach(({ typed, id, dice }, at) => outbox.put({ id, scope, text: typed, attempt: { id, dice }, at }));
-  for (const { typed, id } of old.unanswered ?? []) unanswered(id, typed, snapshotOfLine($("#story"), typed));
+  for (const { typed, id } of old.unanswered ?? []) {
+    const what = whatOf(`${document.body.dataset.api}/commands`, { line: typed });
+    attempts.put({ id, what, receipt: `${base}/receipts/`, answers: {}, snapshot: snapshotOfLine($("#story"), typed), lost: true, at: Date.now() });
+  }
   return !old.text || drafts.put(draft);
 }
 
