@@ -44,7 +44,7 @@ def scene(number, chance, view):
         yield from ("/monster Ghoul hp=40", "/attack Ada Ghoul", "/defend Bram Ghoul", "/attack Bram Ghoul")
     if number % 5 == 0:
         yield '/conflict goal="Take the lighthouse" method="By night" party=Ada,Bram difficulty=hard danger=medium'
-        yield from ("/settle", f"/finish {prose(chance, 30)}")
+        yield from ("/settle sure=yes", f"/finish {prose(chance, 30)}")
     yield from sequel(number, chance, view)
 
 

@@ -25,7 +25,7 @@ def books(ada):
         "/drop Ada Rope",
         "/harm Ada 9",
         "/heal Ada 1",
-        "/rest",
+        "/rest sure=yes",
         "/windfall Ada",
         "/restock Ada Torches",
         "/discard Ada Torches",

@@ -54,7 +54,7 @@ def rename(turn: Turn, kind: Kind, was: str, now: str) -> None:
         if kind in ("character", "monster"):
             turn.state.claim(now)
         elif page_called(turn.notebook, kind, now):
-            raise NotAllowed(f"The name {now} is taken.")
+            raise NotAllowed(f"The name {now} is taken.").of_value(now)
     turn.record(Renamed(kind, was, now))
 
 
