@@ -30,13 +30,13 @@ def test_a_null_that_is_off_its_die_is_shown_and_is_lost_only_on_the_players_wor
         ("/turns Host,Sam", "/settle", "Sam would lose their turn to narrate. Go on anyway?"),
     ],
 )
-def test_a_player_is_asked_before_a_null_or_a_turn_is_lost_and_a_program_is_not(client, tale, before, line, question):
+def test_a_move_asks_before_a_null_or_a_turn_is_lost(client, tale, before, line, question):
     tale.play("/conflict danger=high spend=A,B dice=6,4,3,1")
     tale.play(before)
     revision = tale.state()["revision"]
     reply = client.post("/api/campaigns/Tale/commands", json={"line": line}).json()
     assert (reply["confirm"]["question"], tale.state()["revision"]) == (question, revision)
-    tale.play(line)
+    tale.play(f"{line} sure=yes")
     assert tale.state()["revision"] == revision + 1
 
 

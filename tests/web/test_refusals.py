@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from rfyd.campaign.library.folder import Library
+
 
 def test_refusals_use_the_forms_labels_and_mark_the_field(desk, tale):
     def refused(button, words, field=None):
@@ -34,3 +36,15 @@ def test_refusals_use_the_forms_labels_and_mark_the_field(desk, tale):
     desk.opens("End scene", "The Sequel")
     refused("End the scene", "A scene cannot end while a conflict is open.")
     assert tale.state()["revision"] == 3
+
+
+def test_a_damaged_campaign_advises_a_shell_command_to_a_program_and_on_no_page(client, tale):
+    path = Library().find("Tale").path
+    sound = path.read_bytes()
+    path.write_bytes(b"x" * 100 + sound[100:])
+    reply = client.post("/api/campaigns/Tale/commands", json={"line": "On we go."}).json()
+    assert "rfyd restore --salvage" in reply["shell"] and reply["error"] == f"{reply['cause']} {reply['shell']}"
+    pages = [client.get(url, headers={"accept": "text/html"}) for url in ("/", "/campaigns/Tale")]
+    pages.append(client.post("/library/preview?file=Tale.rfyd", content=sound[: len(sound) // 2]))
+    assert all("damaged" in page.text and "rfyd restore" not in page.text for page in pages)
+    assert "Save what is sound" in pages[-1].text
