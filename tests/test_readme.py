@@ -4,9 +4,12 @@ import re
 import shlex
 import tomllib
 
+import pytest
+
 from program import ROOT, rfyd
 
 README = (ROOT / "README.md").read_text(encoding="utf-8")
+ARCHITECTURE = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
 PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
 
 
@@ -52,12 +55,23 @@ def test_the_script_remakes_every_picture_and_each_is_shown():
     assert made == shown == {path.stem for path in (ROOT / "docs").rglob("*.png")}
 
 
-def test_the_architecture_page_lists_the_layers_that_are_enforced():
-    table = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8").split("## ")[1]
-    listed = [
-        re.findall(r"`(\w+)(?:/|\.py)`", row.split("|")[1]) for row in table.splitlines() if row.startswith("| `")
-    ]
-    contract = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["importlinter"][
-        "contracts"
-    ][0]
-    assert listed == [layer.split(" | ") for layer in contract["layers"]]
+@pytest.mark.parametrize(("package", "heading"), [("rfyd", "src/rfyd/"), ("rfyd.campaign", "campaign/")])
+def test_the_architecture_page_lists_the_layers_that_are_enforced(package, heading):
+    table = ARCHITECTURE.split(f"| In `{heading}` |")[1].split("\n\n")[0]
+    listed = [re.findall(r"`(\w+)(?:/|\.py)`", row.split("|")[1]) for row in table.splitlines()[2:]]
+    contracts = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["importlinter"]
+    [layers] = [each["layers"] for each in contracts["contracts"] if each.get("containers") == [package]]
+    assert listed == [layer.split(" | ") for layer in layers]
+
+
+@pytest.mark.parametrize("name", ["architecture", "storage", "speed", "platforms"])
+def test_every_path_on_a_contributors_page_exists(name):
+    """A page may leave off the start of a path, as in `routes/play.py`."""
+    files = [*ROOT.glob("*.*")]
+    for folder in (".github", "benchmarks", "scripts", "src", "tests"):
+        files += [path for path in (ROOT / folder).rglob("*") if path.is_file() and path.suffix != ".pyc"]
+    known = "".join(f"/{path.relative_to(ROOT).as_posix()}\n" for path in files)
+    text = (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
+    named = re.findall(r"`(scripts/[\w.-]+|[\w./-]+(?:/|\.(?:py|m?js|md|toml|txt|yml)))`", text)
+    assert named
+    assert [path for path in named if (f"/{path}" if path.endswith("/") else f"/{path}\n") not in known] == []

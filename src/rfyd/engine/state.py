@@ -232,7 +232,7 @@ class State(Struct):
         for fighter in self.fighters:
             if fold(fighter.name) == fold(name):
                 free = numbered(name, [each.name for each in self.fighters])
-                raise NotAllowed(f"The name {fighter.name} is taken. Choose another, such as “{free}”.")
+                raise NotAllowed(f"The name {fighter.name} is taken. Choose another, such as “{free}”.").of_value(name)
 
 
 def unnumbered(name: str) -> str:

@@ -92,7 +92,9 @@ def read_damage(damage: str) -> str:
 def _amount(typed: str, what: str) -> str:
     expression = parse(typed)
     if expression.comment:  # “1d6 twice” must not pass as 1d6
-        raise NotUnderstood(f"{what} is one number or one dice expression. Leave out “{shorten(expression.comment)}”.")
+        raise NotUnderstood(
+            f"{what} is one number or one dice expression. Leave out “{shorten(expression.comment)}”."
+        ).of_value(typed)
     return str(expression)
 
 
@@ -189,7 +191,7 @@ class Monster(Move, frozen=True, tag="monster", chapter="Fights"):
         for name in names:
             rolled = roll(_amount(self.hp or hp, "HP"), turn.dice, f"{name}'s HP")
             if rolled.total > MAX_HP or (rolled.total < 1 and not rolled.faces):
-                raise NotUnderstood(f"A monster has from 1 to {MAX_HP:,} HP.")
+                raise NotUnderstood(f"A monster has from 1 to {MAX_HP:,} HP.").about("hp")
             points = max(1, rolled.total)
             appeared.append(MonsterAppeared(name, level, points, damage, dc, rolled if rolled.faces else None, notes))
             notes = ""  # the first of a group holds them for all
