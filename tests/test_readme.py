@@ -5,7 +5,6 @@ import shlex
 import tomllib
 
 import pytest
-
 from program import ROOT, rfyd
 
 README = (ROOT / "README.md").read_text(encoding="utf-8")

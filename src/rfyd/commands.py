@@ -19,7 +19,7 @@ from rfyd.rules.heroes.usage import Buy, Discard, Restock, Supply, Use, Windfall
 from rfyd.rules.heroes.wounds import Die, Harm, Heal, Rest, Spare
 from rfyd.rules.house import Rule
 from rfyd.rules.ideas.random_moves import NextRoom, QuickStart, Random
-from rfyd.rules.merging.joins import Adopt
+from rfyd.rules.merging.clashes import Adopt
 from rfyd.rules.notebook.maps import Go, Path, Put
 from rfyd.rules.notebook.pages import Faction, Npc, Page, Place
 from rfyd.rules.notebook.reminders import Remind, Star

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from rfyd.engine import lonelog
 from rfyd.engine.card import Card
-from rfyd.engine.notebook import Notebook, Page
+from rfyd.engine.notebook import Page, PageIndex
 from rfyd.engine.state import State
 
 HOST = "Host"  # how an author with no name is shown, where there are several
@@ -33,7 +33,7 @@ class Event(Struct, frozen=True, tag_field="event", forbid_unknown_fields=True):
     def apply(self, state: State) -> None:
         """Change the state. This consults no rule, table or generator, so a story never changes."""
 
-    def pages(self, notebook: Notebook) -> tuple[str, ...]:
+    def pages(self, notebook: PageIndex) -> tuple[str, ...]:
         """The ids of the pages that it changes. `notebook` is as it was just before."""
         return ()
 
@@ -88,6 +88,11 @@ class Entry:
     events: tuple[Event, ...]
     amendments: tuple["Entry", ...] = ()
     successors: tuple[Event, ...] = ()
+
+
+def amendment_in(events: Iterable[Event]) -> Amendment | None:
+    """A move amends at most one entry."""
+    return next((event for event in events if isinstance(event, Amendment)), None)
 
 
 def event_kinds(base: type[Event] = Event) -> Iterator[type[Event]]:

@@ -1,8 +1,13 @@
 """The notebook's pages. They are no part of the state, which every move loads: a move looks up the ones it needs."""
 
+from collections.abc import Iterator
+from hashlib import sha256
+from itertools import count
 from typing import Literal, NamedTuple, Protocol, TypeAlias, get_args
 
 from msgspec import Struct
+
+from rfyd.names import fold
 
 PageStatus: TypeAlias = Literal["active", "gone"]
 # A name is unique within its group: an NPC may share a hero's name, but not a place's.
@@ -82,13 +87,20 @@ class PageTitle(NamedTuple):
     inside: str
 
 
-class Notebook(Protocol):
-    """The pages as they were before the move that is being decided. Removed pages are never given."""
+class PageIndex(Protocol):
+    """What an event may ask to find its pages. A removed page is given only on request."""
 
-    def get(self, id: str) -> Page | None: ...
+    def get(self, id: str, *, removed: bool = False) -> Page | None: ...
 
     def named(self, name: str, group: Group = "page") -> Page | None:
         """The page of just this name, in any letter case."""
+
+    def new_id(self, name: str, group: Group = "page") -> str:
+        """The first unused one of `page_ids`."""
+
+
+class Notebook(PageIndex, Protocol):
+    """The pages as they were before the move that is being decided."""
 
     def known_as(self, name: str) -> Page | None:
         """The page, character or thread with this name or alias."""
@@ -104,10 +116,12 @@ class Notebook(Protocol):
     def names_holding(self, name: str) -> list[str]:
         """The longer names of pages that have this one among their words."""
 
-    def new_id(self, name: str, group: Group = "page") -> str:
-        """An unused id, made from the name. So two copies that each make the same page agree on its id."""
-
     def has_picture(self, picture: str) -> bool: ...
+
+
+def page_ids(name: str, group: Group) -> Iterator[str]:
+    """They are made from the name, so two copies that each make the same page agree on its id."""
+    return (sha256(f"{group} {attempt} {fold(name)}".encode()).hexdigest()[:12] for attempt in count())
 
 
 def with_note(notes: str, note: str) -> str:

@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct, field
 from msgspec.structs import asdict
 
+from rfyd.engine.clash import Clash
 from rfyd.engine.conflict_rules import DRAFT, PREFIX, ConflictRules
 from rfyd.errors import Ambiguous, NotAllowed
 from rfyd.free_names import free_names
@@ -180,6 +181,7 @@ class State(Struct):
     retreated: bool = False
     place: str = ""  # the id of the page where the party is
     stars: list[int] = []  # the numbers of the starred entries
+    clashes: list[Clash] = []  # those of a merge that no player has settled yet
 
     @property
     def fighters(self) -> list[Fighter]:

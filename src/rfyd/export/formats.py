@@ -31,6 +31,7 @@ FORMATS = {
         "Vault", "A note for each scene and page, with the pictures, for Obsidian.", ".zip", "application/zip"
     ),
     "json": Format("JSON", "The whole campaign with its history. It can be restored.", ".json", "application/json"),
+    "copy": Format("Copy", "To play on elsewhere, without what was taken back.", ".copy.json", "application/json"),
     "sheet": Format("Character sheet", "One page to print, filled in or blank.", ".sheet.html", "text/html"),
 }
 _STORIES = {"markdown": markdown.write, "html": html_files.book, "lonelog": lonelog.write}
@@ -76,8 +77,8 @@ def pieces(ledger: Ledger, format: str, *, story_only: bool, scenes: str, who: s
             yield from (printable(text).encode() for text in pages)
         return
     with manuscript.snapshot(ledger) as view:
-        if format == "json":
-            yield from map(str.encode, json_archive.write(ledger.name, view))
+        if format in ("json", "copy"):
+            yield from map(str.encode, json_archive.write(ledger.name, view, to_send=format == "copy"))
         elif format == "vault":
             yield from vault.write(manuscript.read(ledger.name, view, scenes), story_only)
         else:

@@ -19,6 +19,7 @@ from rfyd.campaign.story.pictures.pictures import Pictures
 from rfyd.engine import Entry
 from rfyd.engine.notebook import AnyKind, Page
 from rfyd.engine.state import State
+from rfyd.engine.withheld import is_stand_in
 from rfyd.errors import NotAllowed, NotUnderstood
 from rfyd.rules.heroes.levels import EpilogueTold
 from rfyd.rules.story.scenes import SceneOpened
@@ -106,7 +107,7 @@ def state_after(chapters: list[Chapter]) -> State:
     state = State()
     for entry in chain.from_iterable(chapter.entries() for chapter in chapters):
         apply_events(state, entry.events)
-    state.world.assumptions = list(filter(str.strip, state.world.assumptions))  # less those withdrawn since
+    state.world.assumptions = [each for each in state.world.assumptions if not is_stand_in(each)]
     return state
 
 

@@ -10,7 +10,7 @@ import_all(
     *("heroes.creation", "story.scenes", "heroes.levels", "fights.combat", "conflicts.pools", "conflicts.narration"),
     *("heroes.usage", "heroes.pack", "notebook.pages", "notebook.threads", "notebook.maps", "notebook.reminders"),
     *("heroes.traits", "heroes.wounds", "editing.corrections", "editing.overruling", "editing.edits", "house"),
-    *("conflicts.variants", "story.careers", "fights.fleeing", "merging.joins", "heroes.paper_heroes"),
+    *("conflicts.variants", "story.careers", "fights.fleeing", "merging.clashes", "heroes.paper_heroes"),
 )
 
 EVENTS = tuple(event_kinds())

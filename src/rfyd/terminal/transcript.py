@@ -37,8 +37,7 @@ class Transcript:
             return
         with self.ledger.view() as view:
             last, earlier = view.journal.page(RECALLED), previously(view, self.player).lines()
-            arrived = view.log.arrived_after()
-            merged = 0 if arrived is None else view.log.count_entries(arrived)
+            merged = (view.log.arrivals() or (0, 0))[1]
             lost = losses(view, self.player)
         if earlier:
             self.screen.facts("Previously:", *earlier)

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from rfyd.campaign.story.journal import Journal
 from rfyd.campaign.story.log import Log, apply_events
@@ -31,16 +32,20 @@ class Archive(NamedTuple):
     records: Sequence[Record]
     pictures: Iterable[Picture] = ()  # they may not all fit in memory: never make a list of them
     pictures_lost: int = 0  # by a salvage
+    is_sent: bool = False  # it is a copy that was sent from elsewhere
 
 
 def fill(log: Log, archive: Archive) -> None:
     begin(log, archive)
-    extend(log, archive.records, archive.called)
+    if archive.is_sent:
+        log.roll_own_dice()
+    records = (replace(record, arrived=0) for record in archive.records) if archive.is_sent else archive.records
+    extend(log, records, archive.called)
 
 
 def begin(log: Log, archive: Archive) -> None:
     """Store everything but the records."""
-    with _blaming(archive.called, "its head"):
+    with blaming(archive.called, "its head"):
         datetime.fromisoformat(archive.meta.get("created", "")).astimezone()
         log.set_meta(archive.meta)
         log.meta()
@@ -48,7 +53,7 @@ def begin(log: Log, archive: Archive) -> None:
 
 
 def add_pictures(log: Log, archive: Archive) -> None:
-    with _blaming(archive.called, "its pictures"):
+    with blaming(archive.called, "its pictures"):
         Pictures(log.connection).add_all(archive.pictures)
 
 
@@ -61,7 +66,7 @@ def extend(log: Log, records: Iterable[Record], called: str) -> None:
             state = append(log, record, state)
         except FAULTS as error:
             raise unusable(called, f"entry {revision}", error) from error
-    with _blaming(called, "its end"):
+    with blaming(called, "its end"):
         msgspec.convert(msgspec.to_builtins(log.state()), State)
 
 
@@ -98,7 +103,7 @@ def unusable(called: str, place: str, error: Exception) -> StorageError:
 
 
 @contextmanager
-def _blaming(called: str, place: str) -> Iterator[None]:
+def blaming(called: str, place: str) -> Iterator[None]:
     try:
         yield
     except FAULTS as error:

@@ -13,7 +13,8 @@ from msgspec import Raw
 from rfyd.campaign.copies.from_archive import Archive, unusable
 from rfyd.campaign.copies.lifted_json import LiftedJson, utf8_chunks
 from rfyd.campaign.copies.salvage import LONGEST_GAP
-from rfyd.campaign.file.migrations import format_1
+from rfyd.campaign.copies.withholding import pictures_in, standing_records
+from rfyd.campaign.file.migrations import format_1, format_2
 from rfyd.campaign.state_json import state_json
 from rfyd.campaign.story.pictures.pictures import Picture, SpooledPictures, is_sound
 from rfyd.campaign.story.records import AnyEvent, Record
@@ -23,9 +24,9 @@ from rfyd.names import shorten
 from rfyd.scratch import CHUNK
 
 FORMAT = "rfyd-campaign"
-VERSION = 2
+VERSION = 3
 # A request's id and reply serve only a retry against the campaign that it was sent to.
-_KEPT = ("revision", "id", "kind", "at", "author", "events", "target", "said")
+_KEPT = ("revision", "id", "kind", "at", "author", "events", "target", "said", "original")
 _SALVAGE = "To copy all that is sound: rfyd restore --salvage FILE"
 
 # A record's `events` are declared by their base class, which cannot be decoded.
@@ -81,20 +82,30 @@ class Checksum:
         return f"sha256:{self._digest.hexdigest()}"
 
 
-def write(name: str, view: View) -> Iterator[str]:
-    """One line for each record, so that the file can be read, searched and compared."""
+def write(name: str, view: View, *, to_send: bool = False) -> Iterator[str]:
+    """One line for each record, so that the file can be read, searched and compared.
+
+    A copy `to_send` holds no withdrawn words or pictures, and no note to self.
+    """
+    records: Iterable[Record] = view.log.records()
+    hashes, meta = view.pictures.hashes(), view.log.meta()
+    if to_send:
+        records = list(standing_records(view, notes_to_self=False))
+        hashes = sorted(pictures_in(records).intersection(hashes))
 
     def pictures() -> Iterator[bytes]:
-        return (encode(_StoredPicture(*picture), order="sorted") for picture in view.pictures)
+        return (
+            encode(_StoredPicture(*picture), order="sorted") for picture in filter(None, map(view.pictures.get, hashes))
+        )
 
-    encode, has_pictures = msgspec.json.encode, bool(view.pictures.hashes())
-    head = {"format": FORMAT, "version": VERSION, "name": name, "meta": view.log.meta()}
+    encode, has_pictures = msgspec.json.encode, bool(hashes)
+    head = {"format": FORMAT, "version": VERSION, "name": name, "meta": meta} | ({"sent": True} if to_send else {})
     fields = {key: encode(value) for key, value in (head | {"state": state_json(name, view)}).items()}
     checksum = Checksum(fields | ({"pictures": b""} if has_pictures else {}), pictures=pictures())
     yield "{\n"
     yield from (f'"{key}": {value.decode()},\n' for key, value in fields.items())
     yield '"log": ['
-    for at, record in enumerate(view.log.records()):
+    for at, record in enumerate(records):
         line = encode({key: value for key in _KEPT if (value := getattr(record, key))})
         plain = msgspec.json.decode(line)
         plain["checksum"] = own = _record_checksum(plain)
@@ -141,8 +152,9 @@ def read(file: IO[bytes], called: str) -> Archive:
             called,
             msgspec.json.decode(fields["name"], type=str),
             format_1.with_ids(msgspec.json.decode(fields["meta"], type=dict[str, str])),
-            _records(log, called),
+            _records(log, called) if version > 2 else list(format_2.upgraded(_records(log, called))),
             SpooledPictures(_picture_in(lifted.whole(each)) for each in pictures),
+            is_sent="sent" in fields,
         )
     except KeyError as missing:
         raise _edited(called, f"it has no {missing}") from None
@@ -163,13 +175,16 @@ def read_sound_parts(file: IO[bytes], called: str) -> Archive:
     lines = [bytes(line).strip().rstrip(b",") for line in data.splitlines()]
     with suppress(msgspec.DecodeError, KeyError, RecursionError):
         fields = msgspec.json.decode(data, type=dict[str, Raw])
-        lines = [b'"%s": %s' % (key.encode(), bytes(fields[key])) for key in ("name", "meta")]
+        lines = [b'"%s": %s' % (key.encode(), bytes(fields[key])) for key in ("version", "name", "meta")]
         lines += map(bytes, (part for key in ("log", "pictures") for part in _parts(fields.get(key, b"[]"))))
     name, meta, records, pictures = "", dict[str, str](), list[Record](), SpooledPictures()
+    version = VERSION
     for marked in lines:
         line = bytes(lifted.whole(marked))
         with suppress(msgspec.DecodeError, RecursionError):
-            if line.startswith(b'"name":'):
+            if line.startswith(b'"version":'):
+                version = msgspec.json.decode(line.partition(b":")[2], type=int)
+            elif line.startswith(b'"name":'):
                 name = msgspec.json.decode(line.partition(b":")[2], type=str)
             elif line.startswith(b'"meta":'):
                 meta = msgspec.json.decode(line.partition(b":")[2], type=dict[str, str])
@@ -180,7 +195,7 @@ def read_sound_parts(file: IO[bytes], called: str) -> Archive:
                 record = record_in(line, last := records[-1] if records else None)
                 if 0 < record.revision - (last.revision if last else 0) <= LONGEST_GAP:
                     records.append(record)
-    return Archive(called, name, meta, records, pictures)
+    return Archive(called, name, meta, records if version > 2 else list(format_2.upgraded(records)), pictures)
 
 
 def _parts(listed: bytes | Raw) -> list[Raw]:

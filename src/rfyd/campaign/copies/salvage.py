@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from rfyd.campaign.copies import from_archive
 from rfyd.campaign.copies.from_archive import Archive
 from rfyd.campaign.file.integrity import SIGNS_OF_DAMAGE
-from rfyd.campaign.file.migrations import format_1
+from rfyd.campaign.file.migrations import format_1, format_2
 from rfyd.campaign.story.log import Log
 from rfyd.campaign.story.pictures.pictures import Pictures, SpooledPictures, is_sound
 from rfyd.campaign.story.records import CHECKED, Record, automatic_id, checksum, now, record_of
@@ -41,7 +41,17 @@ def read_database(path: Path, called: str, name: str) -> Archive:
                         pictures.add(picture)
                         continue
                 lost += 1
-        return Archive(called, name, meta, list(_sound_records(connection)), pictures, lost)
+        records = _sound_records(connection)
+        if _lacks_originals(connection):
+            records = format_2.upgraded(records)
+        return Archive(called, name, meta, list(records), pictures, lost)
+
+
+def _lacks_originals(connection: sqlite3.Connection) -> bool:
+    """The file's format number may be among the damage."""
+    with suppress(*SIGNS_OF_DAMAGE):
+        return "original" not in [column for column, *_ in connection.execute("SELECT * FROM log LIMIT 0").description]
+    return False
 
 
 def _sound_records(connection: sqlite3.Connection) -> Iterator[Record]:
@@ -54,8 +64,9 @@ def _sound_records(connection: sqlite3.Connection) -> Iterator[Record]:
             stored = dict(zip((column for column, *_ in cursor.description), cursor.fetchone(), strict=True))
             id = stored["id"] if "checksum" in stored else format_1.id_of_row(id, stored)
             row = (revision, id, *(stored[key] for key in ("kind", "at", "author", "events", "target", "said")))
+            row = (*row, stored.get("original"))
             if stored.get("checksum", checksum(row)) == checksum(row):
-                yield record_of((*row[:CHECKED], None, None, None))
+                yield record_of((*row[:CHECKED], None, None, None, None))
                 last = revision
 
 
@@ -80,7 +91,7 @@ def _stand_ins(record: Record) -> Iterator[Record]:
         yield replace(record, target=None)
         if isinstance(edit := record.events[0], EntryEdited):
             yield replace(record, events=(CarriedText(Card("story"), text=edit.text),))
-        yield replace(record, target=None, events=carried(record.events, [event.card() for event in record.events]))
+        yield replace(record, target=None, events=tuple(map(carried, record.events)))
     yield replace(record, kind="kept", at=now(), target=None)
 
 

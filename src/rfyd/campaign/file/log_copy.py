@@ -61,7 +61,7 @@ def take_snapshot(copy: LogCopy | None, log: Log, backed_up: Callable[[], set[st
 
     `backed_up` gives the hashes of the pictures that need no copy.
     """
-    if not copy or not copy.latest.is_start_of(log):
+    if not copy or not copy.latest.is_start_of(log) or copy.meta != log.meta():  # a merge rewrites earlier rows
         copy = LogCopy(log.meta())
     del copy.batches[copy.latest.batches :]  # from a write that failed to commit
     rows, last = log.stored(copy.latest.revision), copy.latest.last

@@ -21,7 +21,7 @@ def rescue(snapshot: LogSnapshot, backups: Backups) -> Path:
 
     def fill(log: Log) -> None:
         log.set_meta(snapshot.copy.meta)
-        log.insert((*row, None, None) for row in snapshot.rows())
+        log.insert((*row, None, None, None) for row in snapshot.rows())
         derived.rebuild(log.connection)
         _rescue_pictures(snapshot.copy, backups, Pictures(log.connection))
 

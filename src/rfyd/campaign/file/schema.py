@@ -3,10 +3,10 @@
 import sqlite3
 from collections.abc import Callable
 
-from rfyd.campaign.file.migrations import format_1
+from rfyd.campaign.file.migrations import format_1, format_2
 
 APPLICATION_ID = int.from_bytes(b"RFYD")
-FORMAT = 2
+FORMAT = 3
 
 # These tables are the campaign. All others are derived from them: see derived.py.
 _FORMAT_1 = (
@@ -24,6 +24,12 @@ _FORMAT_2 = (
     "CREATE UNIQUE INDEX requests ON log (request, author) WHERE request IS NOT NULL",
     "CREATE TABLE pictures (hash TEXT PRIMARY KEY, type TEXT NOT NULL, data BLOB NOT NULL)",
 )
+_FORMAT_3 = (
+    "ALTER TABLE log ADD COLUMN original TEXT",
+    "ALTER TABLE log ADD COLUMN arrived INTEGER",
+    "CREATE INDEX arrivals ON log (arrived) WHERE arrived",
+    "DELETE FROM meta WHERE key = 'arrival'",
+)
 
 
 def _to_format_2(connection: sqlite3.Connection) -> None:
@@ -32,15 +38,21 @@ def _to_format_2(connection: sqlite3.Connection) -> None:
     format_1.add_ids(connection)
 
 
+def _to_format_3(connection: sqlite3.Connection) -> None:
+    for statement in _FORMAT_3:
+        connection.execute(statement)
+    format_2.upgrade_rows(connection)
+
+
 # MIGRATIONS[n] turns format n into n + 1. A step runs inside a transaction, so it must not commit or use executescript.
-MIGRATIONS: dict[int, Callable[[sqlite3.Connection], None]] = {1: _to_format_2}
+MIGRATIONS: dict[int, Callable[[sqlite3.Connection], None]] = {1: _to_format_2, 2: _to_format_3}
 
 
 def lay_out(connection: sqlite3.Connection) -> None:
     """Make an empty campaign's own tables."""
     connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     connection.execute(f"PRAGMA user_version = {FORMAT}")
-    for statement in (*_FORMAT_1, *_FORMAT_2):
+    for statement in (*_FORMAT_1, *_FORMAT_2, *_FORMAT_3):
         connection.execute(statement)
 
 

@@ -36,7 +36,7 @@ def apply_command(
     """After a refusal the view's state may be half changed, so the transaction must end."""
     revision = view.revision + 1
     # The revision only rises, so the same lines give the same story, and a roll after an undo is fresh.
-    dice = Dice(f"{view.log.meta()['seed']}:{revision}", faces)
+    dice = Dice(f"{view.log.dice_seed()}:{revision}", faces)
     if isinstance(command, Move):
         turn = Turn(view.state, dice, shelf, bestiary, view.journal, view.notebook, author)
         reply = _play_move(view, command, turn, Record(revision, "move", now(), author, request=request))
@@ -94,5 +94,7 @@ def _undo_or_redo(view: View, command: Undo | Redo, record: Record, guest: bool)
         raise NotAllowed(f"Play has moved on. The move to {verb} is now entry {entry.number}: {_described(entry)}")
     if isinstance(command, Undo) and fold(entry.author) != fold(record.author) and not command.sure:
         raise NeedsAnswer(f"That move was {_whose(entry)}: {_described(entry)} Undo it?", "sure")
+    if isinstance(command, Undo) and view.log.is_from_elsewhere(entry.number) and not command.sure:
+        raise NeedsAnswer(f"That move was made in another copy: {_described(entry)} Undo it?", "sure")
     view.log.append(msgspec.structs.replace(record, kind=verb, target=entry.number))
     return {f"{verb}ne": entry.number, "text": f"{verb.title()}ne: {summary(entry)}"}

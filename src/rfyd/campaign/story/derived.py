@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from rfyd.campaign.story import written
-from rfyd.campaign.story.log import Log
+from rfyd.campaign.story.log import ABANDONED, Log
 from rfyd.campaign.story.notebook import page_tables, search
 from rfyd.campaign.story.pictures import picture_uses
 
@@ -79,16 +79,29 @@ def clear(connection: sqlite3.Connection) -> None:
     connection.execute("INSERT INTO derived VALUES (?, 0)", (_version(),))
 
 
-def catch_up(log: Log, *, but: Derived | None = None) -> None:
-    """Update the derived tables with the newly appended records. `but` skips one: use it only on a scratch copy."""
+def catch_up(log: Log) -> None:
+    """Update the derived tables with the newly appended records."""
     since, revision = log.one("SELECT revision FROM derived"), log.revision()
     if since == revision:
         return
-    if updates := [each.update for each in DERIVED if each.update and each is not but]:
+    if updates := [each.update for each in DERIVED if each.update]:
         moves = [number for (number,) in log.connection.execute(_CHANGED_MOVES, {"since": since})]
         for update in updates:
             update(log, moves)
     log.connection.execute("UPDATE derived SET revision = ?", (revision,))
+
+
+def take_back(log: Log, kept: int) -> None:
+    """Remove every record after the first `kept`, with all that was derived from it."""
+    execute = log.connection.execute
+    moves = [number for (number,) in execute("SELECT revision FROM moves WHERE revision > ?", (kept,))]
+    execute("UPDATE moves SET standing = ? WHERE revision > ?", (ABANDONED, kept))
+    for update in filter(None, (each.update for each in DERIVED)):
+        update(log, moves)
+    for table in ("log", "moves", "checkpoints", "picture_uses"):
+        execute(f"DELETE FROM {table} WHERE revision > ?", (kept,))
+    execute("UPDATE moves SET joined = NULL WHERE joined > ?", (kept,))
+    execute("UPDATE derived SET revision = ?", (kept,))
 
 
 def rebuild(connection: sqlite3.Connection) -> None:

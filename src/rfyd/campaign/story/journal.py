@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from rfyd.campaign.story.log import STANDING, Log
 from rfyd.campaign.story.records import decode_events
 from rfyd.engine import Amendment, Entry, Event
+from rfyd.engine.event import amendment_in
 from rfyd.errors import NotAllowed
 from rfyd.rules.editing.edits import EntryEdited, words_of
 from rfyd.rules.notebook.reminders import NOTE_TO_SELF, ReminderLeft, player_key
@@ -27,6 +29,13 @@ FROM moves CROSS JOIN log USING (revision) WHERE """
 _LATER_AMENDMENTS = f"""
 SELECT events FROM moves CROSS JOIN log USING (revision)
 WHERE amends = ? AND revision > ? AND +standing = {STANDING} ORDER BY revision"""
+
+
+class WithdrawnPart(NamedTuple):
+    place: int
+    part: str
+    owner: str
+    by: int
 
 
 class Journal:
@@ -67,6 +76,19 @@ class Journal:
         notes = (row for name in names for row in self._log.rows(query, player_key(name), NOTE_TO_SELF))
         return str(max(notes, default=(0, ""))[1]).strip()
 
+    def written_on(self, owner: str) -> list[str]:
+        """The texts that stand on a page, or on whatever else keeps words."""
+        query = "SELECT text FROM written WHERE owner = ? AND withdrawn_by IS NULL"
+        return [text for (text,) in self._log.connection.execute(query, (owner,))]
+
+    def withdrawn_parts(self) -> dict[int, list[WithdrawnPart]]:
+        """By the entry that wrote them."""
+        found: dict[int, list[WithdrawnPart]] = {}
+        query = "SELECT revision, place, part, owner, withdrawn_by FROM written WHERE withdrawn_by IS NOT NULL"
+        for entry, *part in self._log.connection.execute(query):
+            found.setdefault(entry, []).append(WithdrawnPart(*part))
+        return found
+
     def hides_words(self, entry: Entry) -> bool:
         """Whether undoing this move would bring back words that it withdrew, or touch its author's note to self."""
         return any(isinstance(event, EntryEdited | SceneReframed | ReminderLeft) for event in entry.events) or bool(
@@ -79,7 +101,7 @@ class Journal:
             amendments = []
             standing = f"amends = ? AND +standing = {STANDING} ORDER BY revision"
             for later in self._select(standing, number) if amended else ():
-                before, events = events, _amended(events, later.events[0])
+                before, events = events, _amended(events, amendment_in(later.events))
                 if events != before or not isinstance(later.events[0], EntryEdited):  # saving it as it was is no edit
                     amendments.append(later)
             yield Entry(number, at, author, scene, events, tuple(amendments), self._successors(number, events))
@@ -109,8 +131,8 @@ def up_to_length(entries: Iterable[Entry], characters: int = SKIMMED) -> Iterato
             return
 
 
-def _amended(events: tuple[Event, ...], amendment: Event) -> tuple[Event, ...]:
+def _amended(events: tuple[Event, ...], amendment: Amendment | None) -> tuple[Event, ...]:
     for at, event in enumerate(events):
-        if isinstance(amendment, Amendment) and (changed := amendment.amend(event)):
+        if amendment and (changed := amendment.amend(event)):
             return (*events[:at], changed, *events[at + 1 :])
     return events

@@ -17,6 +17,7 @@ from rfyd.campaign.story.records import (
     decode_events,
     decode_reply,
     is_automatic,
+    new_id,
     record_of,
     row_of,
 )
@@ -32,7 +33,6 @@ CHECKPOINT_EVERY = 32
 RECENT_CHECKPOINTS, CHECKPOINT_STRETCH = 4, 2048
 LONG_READ = 1000  # rows
 
-_ARRIVAL = "arrival"  # in `meta`: the revisions between which the last merge added its records
 _SELECT = f"SELECT {', '.join(COLUMNS)} FROM log WHERE revision > ? ORDER BY revision LIMIT ?"
 _INSERT = f"INSERT INTO log ({', '.join(COLUMNS)}) VALUES ({', '.join('?' * len(COLUMNS))})"
 
@@ -83,7 +83,7 @@ class Log:
 
     def meta(self) -> dict[str, str]:
         """`seed` and `created`; `id`, which names this campaign; and `origin`, which its duplicates share too."""
-        meta = dict(self.connection.execute("SELECT key, value FROM meta NOT INDEXED WHERE key != ?", (_ARRIVAL,)))
+        meta = dict(self.connection.execute("SELECT key, value FROM meta NOT INDEXED"))
         if not all(isinstance(meta.get(key), str) for key in ("seed", "created", "id", "origin")):
             raise msgspec.ValidationError("its seed, its date or its id is missing")
         return dict(sorted(meta.items(), key=str))
@@ -94,20 +94,43 @@ class Log:
     def set_meta(self, meta: dict[str, str]) -> None:
         self.connection.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?)", meta.items())
 
-    def note_arrival(self, after: int) -> None:
-        """A merge has just added everything after this revision."""
-        self.set_meta({_ARRIVAL: f"{after} {self.revision()}"})
+    def roll_own_dice(self) -> None:
+        """Part this copy's future dice from every other's. Whatever rewrites earlier rows calls this too."""
+        self.set_meta({"dice": new_id()})
 
-    def arrived_after(self) -> int | None:
-        """The revision after which the last merge added its records, or None if more has been played since."""
-        after, _, until = str(self.one("SELECT value FROM meta WHERE key = ?", _ARRIVAL)).partition(" ")
-        return int(after) if after.isdecimal() and until == str(self.revision()) else None
+    def dice_seed(self) -> str:
+        meta = self.meta()
+        return f"{meta['seed']}:{meta['dice']}" if "dice" in meta else meta["seed"]
+
+    def arrivals(self) -> tuple[int, int] | None:
+        """The first move that the last merge brought, and how many entries. None if more has been played since."""
+        query = """SELECT min(revision), count(*) FROM log CROSS JOIN moves USING (revision)
+            WHERE arrived AND arrived = ? AND +standing = ? AND amends IS NULL"""
+        first, count = self.connection.execute(query, (self.revision(), STANDING)).fetchone()
+        return (first, count) if count else None
+
+    def is_from_elsewhere(self, revision: int) -> bool:
+        return self.one("SELECT arrived FROM log WHERE revision = ?", revision) is not None
+
+    def standing_ids(self) -> set[str]:
+        """Those of the moves that stand, and of the table talk."""
+        query = "SELECT id FROM log LEFT JOIN moves USING (revision) WHERE standing = ? OR kind = 'talk'"
+        return {id for (id,) in self.connection.execute(query, (STANDING,))}
+
+    def amended(self) -> set[int]:
+        query = "SELECT amends FROM moves WHERE amends IS NOT NULL AND +standing = ?"
+        return {entry for (entry,) in self.connection.execute(query, (STANDING,))}
+
+    def first_of(self, move: int) -> int:
+        """The first of the moves that are undone together with this one."""
+        return int(self.one("SELECT ifnull(target, revision) FROM log WHERE revision = ?", move))
 
     def ids(self) -> list[str]:
         return [id for (id,) in self.connection.execute("SELECT id FROM log ORDER BY revision")]
 
-    def newest_id(self) -> str:
-        return str(self.one("SELECT id FROM log ORDER BY revision DESC LIMIT 1"))
+    def stamp(self) -> str:
+        """It changes whenever the log does."""
+        return f"{self.one('SELECT id FROM log ORDER BY revision DESC LIMIT 1')} {self.dice_seed()}"
 
     def revision(self) -> int:
         return int(self.one("SELECT max(revision) FROM log") or 0)
@@ -121,9 +144,6 @@ class Log:
     def to_redo(self) -> int | None:
         query = "SELECT ifnull(joined, revision) FROM moves WHERE standing = ? ORDER BY revision LIMIT 1"
         return self.one(query, UNDONE) or None
-
-    def has_join_after(self, revision: int) -> bool:
-        return bool(self.one("SELECT max(joined) FROM moves WHERE revision > ? AND +standing = ?", revision, STANDING))
 
     def count_entries(self, after: int) -> int:
         """The standing moves after this revision that players made, but for amendments."""
@@ -201,7 +221,7 @@ class Log:
         """Note in `moves` and `checkpoints` what this record does."""
         execute = self.connection.execute
         if record.kind in ("undo", "redo"):
-            first = self.one("SELECT ifnull(target, revision) FROM log WHERE revision = ?", record.target)
+            first = self.first_of(record.target or 0)
             standing = UNDONE if record.kind == "undo" else STANDING
             execute("UPDATE moves SET standing = ? WHERE revision BETWEEN ? AND ?", (standing, first, record.target))
         elif record.kind == "move" and after is not None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal, TypeAlias, get_args
 
 from rfyd.engine import EVERY_PART, Card, Event, Move, Prose, Syntax, Turn, Word, Written, lonelog
-from rfyd.engine.notebook import PAGE_KINDS, Notebook, Page
+from rfyd.engine.notebook import PAGE_KINDS, Page, PageIndex
 from rfyd.engine.state import ABILITIES, Character, Fighter, Monster, State, UsageDie
 from rfyd.engine.terms import term
 from rfyd.errors import Ambiguous, NotAllowed, NotUnderstood
@@ -71,7 +71,7 @@ class Forgotten(Event, frozen=True, tag="forgotten"):
         if self.kind == "thread":
             state.threads = [thread for thread in state.threads if thread.name != self.name]
 
-    def pages(self, notebook: Notebook) -> tuple[str, ...]:
+    def pages(self, notebook: PageIndex) -> tuple[str, ...]:
         return page_called(notebook, self.kind, self.name)
 
     def edit(self, page: Page, entry: int) -> None:

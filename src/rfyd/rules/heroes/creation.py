@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from rfyd.engine import WORD, Card, Event, Move, Prose, Turn, Who, Word, lonelog
-from rfyd.engine.notebook import Notebook, Page
+from rfyd.engine.notebook import Page, PageIndex
 from rfyd.engine.state import ABILITIES, Ability, Armor, Character, HouseRules, State, UsageDie, as_hero
 from rfyd.engine.terms import shown_sum, term
 from rfyd.errors import NotAllowed, NotUnderstood
@@ -52,7 +52,7 @@ class Joined(Event, frozen=True):
 
     name: str
 
-    def pages(self, notebook: Notebook) -> tuple[str, ...]:
+    def pages(self, notebook: PageIndex) -> tuple[str, ...]:
         return (notebook.new_id(self.name, "character"),)
 
     def edit(self, page: Page, entry: int) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from rfyd.engine import MAX_ENTRY, MAX_NAME, Card, Event, Move, NewProse, Syntax, Turn, Who, Written, lonelog
-from rfyd.engine.notebook import Notebook
+from rfyd.engine.notebook import PageIndex
 from rfyd.engine.state import CATEGORIES, Armor, Category, Character, State, as_hero
 from rfyd.engine.terms import term
 from rfyd.errors import NotAllowed, NotUnderstood
@@ -25,7 +25,7 @@ class ConceptSet(Event, frozen=True, tag="concept-set"):
     def apply(self, state: State) -> None:
         state.named(self.who).concept = self.concept
 
-    def pages(self, notebook: Notebook) -> tuple[str, ...]:
+    def pages(self, notebook: PageIndex) -> tuple[str, ...]:
         return page_called(notebook, "character", self.who)
 
     def writes(self, pages: Sequence[str], author: str) -> Iterator[Written]:

@@ -1,23 +1,19 @@
-"""The events that a merge adds to the journal, and `/adopt`, which takes values from the other copy's sheets."""
+"""Events that are read but have no effect, and the marks around a passage that format 2 joined in from a copy."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Annotated, Any
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
-from rfyd.engine import HOST, WORD, Card, Entry, Event, Move, TextEvent, Turn, Written
+from rfyd.engine import HOST, Card, Entry, Event, TextEvent, Written
 from rfyd.engine.state import State
-from rfyd.errors import NotAllowed, NotUnderstood
-from rfyd.names import fold, listing, plural, shorten
+from rfyd.names import listing, plural
 from rfyd.rules.merging.sheet_differences import Difference
-from rfyd.rules.notebook.maps import SpotChosen
-from rfyd.rules.notebook.reminders import ReminderLeft, Starred
 
 # A carried scene or conflict is not this copy's, so it must not open, close or number one.
 _CARRIED_AS: dict[str, Any] = {
     "scene": "milestone",
     "sequel": "note",
-    "edit": "note",
     "conflict": "roll",
     "narration": "roll",
 }
@@ -71,20 +67,18 @@ class JoinEnded(Event, frozen=True, tag="join-ended"):
         return Card("join", title, f"The sheets differed: {listed}" if listed else "", prose=prose)
 
 
-def is_unseen(event: Event) -> bool:
-    """Stars, spots on a map and the note to self are merged with the notebook, and stay out of the story."""
-    hidden = isinstance(event, Carried) and event.words.kind == "edit"
-    return hidden or isinstance(event, Starred | SpotChosen | ReminderLeft)
+HIDDEN = Carried(Card("edit"))
 
 
-def carried(events: Sequence[Event], cards: Iterable[Card]) -> tuple[Event, ...]:
-    """Another copy's entry, with its rolls as they fell and no effect."""
-    found: list[Event] = []
-    for event, card in zip(events, cards, strict=True):
-        words = card if is_unseen(event) else replace(card, kind=_CARRIED_AS.get(card.kind, card.kind))
-        has_text = isinstance(event, TextEvent)
-        found.append(CarriedText(replace(words, prose=""), text=card.prose) if has_text else Carried(words))
-    return tuple(found)
+def as_carried(card: Card) -> Card:
+    return replace(card, kind=_CARRIED_AS.get(card.kind, card.kind))
+
+
+def carried(event: Event) -> Event:
+    """The event as it read, with no effect."""
+    if (card := as_carried(event.card())).kind == "edit":
+        return HIDDEN
+    return CarriedText(replace(card, prose=""), text=card.prose) if isinstance(event, TextEvent) else Carried(card)
 
 
 def is_of_join(entry: Entry) -> bool:
@@ -95,28 +89,3 @@ def open_differences(entry: Entry, state: State) -> dict[int, Difference]:
     """What can still be taken from the join that this entry ends, by number."""
     listed = event.differences if isinstance(event := entry.events[0], JoinEnded) else ()
     return {number: now for number, each in enumerate(listed, 1) if (now := each.as_it_stands(state))}
-
-
-class Adopt(Move, frozen=True, tag="adopt", chapter="Second thoughts"):
-    """After a merge, take the other copy's side of a difference between the sheets: one by its number, or all.
-
-    /adopt all
-    """
-
-    difference: Annotated[str, WORD]
-    entry: int | None = None  # the end of the join, if it is not the last one
-
-    def decide(self, turn: Turn) -> None:
-        if self.entry is None:
-            join = turn.past.latest(lambda entry: isinstance(entry.events[0], JoinEnded))
-        else:
-            join = turn.past.entry(self.entry)
-        if not join or not (waiting := open_differences(join, turn.state)):
-            raise NotAllowed("There is nothing to adopt: no merge has left a difference between the sheets.")
-        chosen = [number for number in waiting if fold(self.difference) in ("all", str(number))]
-        if not chosen:
-            choices = "; ".join(f"({number}) {each.line}" for number, each in waiting.items())
-            raise NotUnderstood(f"“{shorten(self.difference)}” is no open difference. Give all, or one of: {choices}.")
-        for number in chosen:
-            if still := waiting[number].as_it_stands(turn.state):  # HP may have brought the status with it
-                still.take(turn)

@@ -1,15 +1,14 @@
-"""Where the sheets of two copies differ, and taking the other copy's side of a difference."""
+"""The differences between two copies' sheets that a join of format 2 lists, and taking the other side of one."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import msgspec
 from msgspec import Struct, to_builtins
 
 from rfyd.engine import Card, Event, Turn
-from rfyd.engine.notebook import Notebook, Page
+from rfyd.engine.notebook import Page, PageIndex
 from rfyd.engine.state import ABILITIES, Character, State
-from rfyd.names import fold, listing, shorten
+from rfyd.names import listing, shorten
 from rfyd.rules.house import RuleSet
 from rfyd.rules.notebook.pages import PageChanged
 from rfyd.rules.notebook.renaming import rename
@@ -17,7 +16,6 @@ from rfyd.rules.notebook.renaming import rename
 RULES = "House rules"  # stands as `who` in a difference between house rules
 WHOLE_SHEET = "sheet"  # stands as `what` where we have no such character
 _NOT_COMPARED = ("kind", "abilities", "may_swap")
-_PAGE_PARTS = ("notes", "aliases", "picture", "caption", "pinned")
 _LINKED = (("hp", "max_hp", "status"), ("ap", "max_ap", "armor", "items"))  # each group is taken together
 _LABELS = {str(figure): figure.upper() for figure in (*ABILITIES, "hp", "ap")} | {
     "max_hp": "greatest HP",
@@ -49,14 +47,6 @@ class Difference(Struct, frozen=True):
         if self.what == WHOLE_SHEET and self.ours is None:
             return f"{self.who} is only in the other copy, as {self.theirs}"
         return f"{self.label}: {_in_words(self.ours)} here, {_in_words(self.theirs)} in the other copy"
-
-    def as_json(self) -> dict[str, Any]:
-        return {"who": self.who, "what": self.what, "ours": self.ours, "theirs": self.theirs}
-
-    def with_page_from(self, notebook: Notebook) -> "Difference":
-        page = notebook.named(self.who, "character") if self.what == WHOLE_SHEET and self.ours is None else None
-        written = {part: value for part in _PAGE_PARTS if page and (value := getattr(page, part))}
-        return msgspec.structs.replace(self, page=written)
 
     def character_in(self, state: State) -> Character | None:
         """Our copy's character, found under either copy's name for it."""
@@ -113,7 +103,7 @@ class SheetAdopted(Event, frozen=True, tag="sheet-adopted"):
             state.characters.append(msgspec.convert(to_builtins(self.fields), Character))
         state.characters = [_changed(each, self.fields) if each.name == self.who else each for each in state.characters]
 
-    def pages(self, notebook: Notebook) -> tuple[str, ...]:
+    def pages(self, notebook: PageIndex) -> tuple[str, ...]:
         return () if notebook.named(self.who, "character") else (notebook.new_id(self.who, "character"),)
 
     def edit(self, page: Page, entry: int) -> None:
@@ -122,41 +112,6 @@ class SheetAdopted(Event, frozen=True, tag="sheet-adopted"):
     def card(self) -> Card:
         told = listing(f"{_LABELS.get(what, what)} {_in_words(value)}" for what, value in self.fields.items())
         return Card("note", f"{self.who}, as in the other copy", "The whole sheet" if "name" in self.fields else told)
-
-
-def differences(base: State, ours: State, theirs: State) -> list[Difference]:
-    """A character that only we have is no difference, since there is nothing to take."""
-    found = [each for own, other in _pairs(base, ours, theirs) for each in _between(own, other)]
-    own, other = ours.rules.settings(), theirs.rules.settings()
-    return found + [Difference(RULES, name, own[name], value) for name, value in other.items() if own[name] != value]
-
-
-def _pairs(base: State, ours: State, theirs: State) -> Iterator[tuple[Character | None, Character]]:
-    """By name. A character that both had, and that one has renamed, is still in the same place in the party."""
-    by_name = {fold(character.name): character for character in ours.characters}
-    their_names = {fold(character.name) for character in theirs.characters}
-    for place, other in enumerate(theirs.characters):
-        own = by_name.get(fold(other.name))
-        if not own and place < min(len(base.characters), len(ours.characters)):
-            was, there = base.characters[place], ours.characters[place]
-            renamed = was.name in (there.name, other.name) or was.abilities == there.abilities
-            own = there if renamed and fold(there.name) not in their_names else None
-        yield own, other
-
-
-def _between(own: Character | None, other: Character) -> Iterator[Difference]:
-    sheet = to_builtins(other)
-    if own is None or own.kind != other.kind:
-        yield Difference((own or other).name, WHOLE_SHEET, own and _outline(own), _outline(other), sheet)
-        return
-    ours = _figures(own)
-    for what, value in _figures(other).items():
-        if ours[what] != value:
-            yield Difference(own.name, what, ours[what], value, sheet)
-
-
-def _outline(character: Character) -> str:
-    return f"{'a hero' if character.kind == 'hero' else 'an ally'} with {character.hp} of {character.max_hp} HP"
 
 
 def _figures(character: Character) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from rfyd.engine import MAX_ENTRY, Card, Event, Move, Syntax, Turn, Written, lonelog
-from rfyd.engine.notebook import DRAWN_MAP, MAP_SIZE, Notebook, Page
+from rfyd.engine.notebook import DRAWN_MAP, MAP_SIZE, Notebook, Page, PageIndex
 from rfyd.engine.state import State
 from rfyd.errors import NotAllowed, NotUnderstood
 from rfyd.rules.notebook.pages import PageName, Place, a_kind
@@ -24,7 +24,7 @@ class PathChanged(Event, frozen=True, tag="path-changed"):
     names: tuple[str, ...]
     text: str | None
 
-    def pages(self, notebook: Notebook) -> tuple[str, ...]:
+    def pages(self, notebook: PageIndex) -> tuple[str, ...]:
         return self.ends
 
     def edit(self, page: Page, entry: int) -> None:
@@ -55,7 +55,7 @@ class PartyMoved(Event, frozen=True, tag="party-moved"):
     def apply(self, state: State) -> None:
         state.place = self.place
 
-    def pages(self, notebook: Notebook) -> tuple[str, ...]:
+    def pages(self, notebook: PageIndex) -> tuple[str, ...]:
         return (self.place,)
 
     def edit(self, page: Page, entry: int) -> None:
@@ -76,7 +76,7 @@ class SpotChosen(Event, frozen=True, tag="spot-chosen"):
     map: str
     spot: tuple[int, ...] | None
 
-    def pages(self, notebook: Notebook) -> tuple[str, ...]:
+    def pages(self, notebook: PageIndex) -> tuple[str, ...]:
         return (self.page,)
 
     def edit(self, page: Page, entry: int) -> None:

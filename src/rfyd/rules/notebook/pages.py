@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from rfyd.engine import Card, Event, NewProse, Syntax, Turn, Written, lonelog, sentences
 from rfyd.engine import notebook as model
-from rfyd.engine.notebook import KINDS, AnyKind, Notebook, PageKind, PageStatus, with_note
+from rfyd.engine.notebook import KINDS, AnyKind, Notebook, PageIndex, PageKind, PageStatus, with_note
 from rfyd.engine.pictures import picture_markdown, without_pictures
 from rfyd.engine.state import State
+from rfyd.engine.withheld import stand_in
 from rfyd.errors import NotAllowed, NotUnderstood
 from rfyd.names import fold, listing
 from rfyd.rules.notebook.notes import Noted
@@ -51,10 +52,11 @@ class PageChanged(Event, frozen=True, tag="page-changed", omit_defaults=True):
     pinned: bool | None = None
     picture: str | None = None
     caption: str | None = None
-    visited: bool | None = None  # only a merge brings these two
+    visited: bool | None = None  # only a join of format 2 holds these two
     former_names: tuple[str, ...] = ()
+    dropped: tuple[str, ...] = ()  # a stand-in for each alias that goes
 
-    def pages(self, notebook: Notebook) -> tuple[str, ...]:
+    def pages(self, notebook: PageIndex) -> tuple[str, ...]:
         return (self.page,)
 
     def edit(self, page: model.Page, entry: int) -> None:
@@ -69,21 +71,24 @@ class PageChanged(Event, frozen=True, tag="page-changed", omit_defaults=True):
 
     def writes(self, pages: Sequence[str], author: str) -> Iterator[Written]:
         yield Written(self.page, "notes", with_note(self.notes or "", self.note), replaces=self.notes is not None)
-        parts = {"caption": self.caption, "picture": self.picture, "aliases": self.aliases}
-        for part, value in parts.items():
-            if value is not None:
-                yield Written(self.page, part, value if isinstance(value, str) else "\n".join(value))
+        for part, text in (("caption", self.caption), ("picture", self.picture)):
+            if text is not None:
+                yield Written(self.page, part, text)
+        yield from (Written(self.page, alias, "") for alias in self.dropped)
+        yield from (Written(self.page, stand_in(alias), alias, replaces=False) for alias in self.aliases or ())
 
     def without(self, part: str) -> Event:
         if part == "notes":
             return replace(self, notes=None if self.notes is None else "", note="")
-        return replace(self, **{part: None})
+        if part in ("caption", "picture"):
+            return replace(self, **{part: None})
+        return replace(self, aliases=tuple(alias for alias in self.aliases or () if stand_in(alias) != part))
 
     def changes(self) -> list[str]:
         """What changed besides the notes, in a few words each."""
         said = [
             self.was_kind and f"Now {a_kind(self.kind)}",
-            self.aliases is not None and (f"Also called {listing(self.aliases)}" if self.aliases else "No other names"),
+            self.aliases and f"Also called {listing(self.aliases)}",
             self.inside is not None and (f"In {self.inside_name}" if self.inside else "In no place"),
             self.status and ("Gone" if self.status == "gone" else "Active again"),
             self.pinned is not None and ("Pinned" if self.pinned else "No longer pinned"),
@@ -113,7 +118,7 @@ class NpcNoted(Event, frozen=True, tag="npc-noted"):
     notes: str
     new: bool
 
-    def pages(self, notebook: Notebook) -> tuple[str, ...]:
+    def pages(self, notebook: PageIndex) -> tuple[str, ...]:
         known = notebook.named(self.name)
         return (known.id if known else notebook.new_id(self.name),)
 
@@ -216,6 +221,7 @@ class PageMove(Noted, frozen=True, kw_only=True):
             notes=notes,
             note=note,
             aliases=None if aliases == page.aliases else tuple(aliases),
+            dropped=tuple(stand_in(alias) for alias in page.aliases if alias not in aliases),
             inside=None if inside_id == page.inside else inside_id,
             inside_name=inside.name if inside and inside_id != page.inside else "",
             status=None if self.status == page.status else self.status,

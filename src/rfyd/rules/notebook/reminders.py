@@ -36,6 +36,9 @@ class ReminderLeft(Event, frozen=True, tag="reminder-left"):
         # A cleared note is kept as a space, so that one left under an earlier name stays hidden.
         yield Written(player_key(author), NOTE_TO_SELF, self.text or " ", replaces=False)
 
+    def without(self, part: str) -> Event:
+        return ReminderLeft("")
+
     def card(self) -> Card:
         return Card("edit", "A note to self is kept" if self.text else "A note to self is cleared")
 

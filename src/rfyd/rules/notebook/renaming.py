@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 from rfyd.engine import Card, Event, Turn
-from rfyd.engine.notebook import Group, Notebook, Page
+from rfyd.engine.notebook import Group, Page, PageIndex
 from rfyd.engine.state import Fighter, State, Thread
 from rfyd.errors import NotAllowed
 from rfyd.names import fold
@@ -21,7 +21,7 @@ def listed(state: State, kind: Kind) -> Sequence[Fighter | Thread]:
     return state.threads if kind == "thread" else lists.get(kind, ())
 
 
-def page_called(notebook: Notebook, kind: Kind, name: str) -> tuple[str, ...]:
+def page_called(notebook: PageIndex, kind: Kind, name: str) -> tuple[str, ...]:
     """The id of the page that an event means by this name. A monster has none."""
     page = notebook.named(name, _GROUPS[kind]) if kind in _GROUPS else None
     return (page.id,) if page else ()
@@ -39,7 +39,7 @@ class Renamed(Event, frozen=True, tag="renamed"):
         if state.conflict and self.kind == "character":
             state.conflict.party = [self.now if name == self.was else name for name in state.conflict.party]
 
-    def pages(self, notebook: Notebook) -> tuple[str, ...]:
+    def pages(self, notebook: PageIndex) -> tuple[str, ...]:
         return page_called(notebook, self.kind, self.was)
 
     def edit(self, page: Page, entry: int) -> None:

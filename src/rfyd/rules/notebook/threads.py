@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rfyd.engine import WORD, Card, Event, Move, Prose, Syntax, Turn, Written, lonelog, sentences
 from rfyd.engine import state as model
-from rfyd.engine.notebook import Notebook, Page, with_note
+from rfyd.engine.notebook import Page, PageIndex, with_note
 from rfyd.engine.state import State
 from rfyd.errors import NotAllowed
 from rfyd.names import fold, pick
@@ -30,6 +30,9 @@ class ThreadNoted(Event, frozen=True, tag="thread-noted"):
     progress: int
     change: Change
     note: str = ""
+    was_status: Literal["open", "closed"] = "open"
+    was_clock: int = 0
+    was_progress: int = 0
 
     def written_on(self, old: str) -> str:
         return with_note(old if self.notes is None else self.notes, self.note)
@@ -42,7 +45,7 @@ class ThreadNoted(Event, frozen=True, tag="thread-noted"):
                 thread.notes, thread.status = self.written_on(thread.notes), self.status
                 thread.clock, thread.progress = self.clock, self.progress
 
-    def pages(self, notebook: Notebook) -> tuple[str, ...]:
+    def pages(self, notebook: PageIndex) -> tuple[str, ...]:
         known = notebook.named(self.name, "thread")
         return (known.id if known else notebook.new_id(self.name, "thread"),)
 
@@ -125,7 +128,8 @@ class Thread(Noted, frozen=True, tag="thread", chapter="Cast and threads"):
             change = "ticked"
         # A note that deals with a full clock says what happens, so it is part of the story.
         is_story = old in full_clocks(turn.state) and (status, clock, progress) != (old.status, old.clock, old.progress)
-        turn.record(ThreadNoted(old.name, notes, status, clock, progress, change, "" if is_story else note))
+        was = old.status, old.clock, old.progress
+        turn.record(ThreadNoted(old.name, notes, status, clock, progress, change, "" if is_story else note, *was))
         if is_story and note:
             turn.record(StoryTold(text=note))
 

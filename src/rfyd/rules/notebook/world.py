@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rfyd.engine import Card, Event, Move, NewProse, Text, Turn, Written, sentences
 from rfyd.engine.state import State
 from rfyd.engine.terms import term
+from rfyd.engine.withheld import is_stand_in, stand_in
 from rfyd.errors import NotAllowed, NotUnderstood, WouldReplace
 from rfyd.names import plural
 from rfyd.rules.overwrite_guard import Existing, Guard, Seen, both
@@ -16,7 +17,6 @@ Part: TypeAlias = Literal["genre", "setting", "tech", "premise"]
 OverOwnWords: TypeAlias = Literal["keep", "both", "replace"] | None
 
 PARTS: tuple[Part, ...] = ("genre", "setting", "tech", "premise")
-WITHDRAWN = " "  # holds the place of an assumption in the list, since later events go by number
 
 
 class WorldDescribed(Event, frozen=True, tag="world-described"):
@@ -55,14 +55,14 @@ class Assumed(Event, frozen=True, tag="assumed"):
 
     def writes(self, pages: Sequence[str], author: str) -> Iterator[Written]:
         if self.number:
-            yield Written(f"assumption {self.was}", "text", "")
-        yield Written(f"assumption {self.assumption}", "text", self.assumption, replaces=False)
+            yield Written(f"assumption {stand_in(self.was)}", "text", "")
+        yield Written(f"assumption {stand_in(self.assumption)}", "text", self.assumption, replaces=False)
 
     def without(self, part: str) -> Event:
-        return replace(self, assumption=WITHDRAWN)
+        return replace(self, assumption=stand_in(self.assumption))
 
     def card(self) -> Card:
-        if self.assumption.strip():
+        if self.assumption and not is_stand_in(self.assumption):
             return Card("note", f"Assumed: {self.assumption}")
         return Card("edit", "An assumption is dropped")
 

@@ -127,7 +127,7 @@ def merge_upload(request: WebRequest) -> dict[str, Any]:
 
 
 def _merged(request: WebRequest, archive: Archive) -> dict[str, Any]:
-    outcome = merge(request.ledger, archive, author=request.player.name)
+    outcome = merge(request.ledger, archive)
     return outcome.as_json() | {"text": outcome.headline} | (go_to(request.ledger) if outcome.changes_anything else {})
 
 

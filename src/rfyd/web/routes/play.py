@@ -67,7 +67,7 @@ def _personal(request: WebRequest, view: View) -> dict[str, Any]:
 def _page_key(request: WebRequest, view: View, personal: dict[str, object]) -> str:
     asked = [(key, value) for key, value in request.http.query_params.multi_items() if key not in ("since", "told")]
     picker = request.query("die") and request.player.name  # the board says who else has narrated their die
-    return repr((request.handle, request.ledger.name, view.log.newest_id(), asked, picker, personal))
+    return repr((request.handle, request.ledger.name, view.log.stamp(), asked, picker, personal))
 
 
 def play_screen(request: WebRequest) -> Response:

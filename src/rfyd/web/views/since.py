@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from rfyd.campaign.story.view import View
 from rfyd.names import fold
-from rfyd.rules.merging.joins import is_of_join
 from rfyd.wording.entries import shown
 
 
@@ -15,11 +14,10 @@ class Since(NamedTuple):
 
 def since(view: View, player: str, read: int) -> Since | None:
     """After a merge it marks what came in. Otherwise `read` is the revision that their browser last showed."""
-    arrived = view.log.arrived_after()
-    start = read if arrived is None else min(arrived, read or arrived)
-    if arrived is None and not read:
+    if arrivals := view.log.arrivals():
+        first = next(filter(shown, view.journal.forwards(arrivals[0] - 1)), None)
+        return Since(first.number, arrivals[1]) if first else None
+    first = next(filter(shown, view.journal.forwards(read)), None) if read else None
+    if not first or fold(first.author) == fold(player):
         return None
-    first = next(filter(shown, view.journal.forwards(start)), None)
-    if not first or (arrived is None and fold(first.author) == fold(player) and not is_of_join(first)):
-        return None
-    return Since(first.number, view.log.count_entries(start))
+    return Since(first.number, view.log.count_entries(read))

@@ -1,8 +1,6 @@
 """Looking pages up, within one transaction."""
 
 from collections.abc import Iterable
-from hashlib import sha256
-from itertools import count
 from typing import Any
 
 import msgspec
@@ -11,7 +9,7 @@ from rfyd.campaign.story.journal import WITHDRAWN, without_withdrawn
 from rfyd.campaign.story.log import Log
 from rfyd.campaign.story.records import decode_events
 from rfyd.engine import Event
-from rfyd.engine.notebook import EVERY_KIND, PAGE_KINDS, AnyKind, Group, Page, PageTitle
+from rfyd.engine.notebook import EVERY_KIND, PAGE_KINDS, AnyKind, Group, Page, PageTitle, page_ids
 from rfyd.errors import Ambiguous
 from rfyd.names import fold, listing, pick, shorten
 from rfyd.wording.mentions import NOW, Claim, Names, Target
@@ -149,8 +147,7 @@ class Pages:
         return names
 
     def new_id(self, name: str, group: Group = "page") -> str:
-        ids = (sha256(f"{group} {attempt} {fold(name)}".encode()).hexdigest()[:12] for attempt in count())
-        return next(id for id in ids if not self._log.one("SELECT 1 FROM pages WHERE id = ?", id))
+        return next(id for id in page_ids(name, group) if not self._log.one("SELECT 1 FROM pages WHERE id = ?", id))
 
     def has_picture(self, picture: str) -> bool:
         return bool(self._log.one("SELECT 1 FROM pictures WHERE hash = ?", picture))

@@ -35,7 +35,7 @@ def unused(log: Log) -> list[str]:
     """The stored pictures that no record names, not even one that is undone or that a merge only kept."""
     query = "SELECT hash FROM pictures WHERE hash NOT IN (SELECT hash FROM picture_uses)"
     if hashes := {hash for (hash,) in log.connection.execute(query)}:
-        for (text,) in log.connection.execute("SELECT events || ' ' || said FROM log"):
+        for (text,) in log.connection.execute("SELECT events || ' ' || said || ' ' || ifnull(original, '') FROM log"):
             hashes.difference_update(HASH.findall(text))
     return sorted(hashes)
 
