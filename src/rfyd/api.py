@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from rfyd.attaching import attach
+from rfyd.campaign.copies.erasing import erase_withdrawn
 from rfyd.campaign.copies.merging import merge
 from rfyd.campaign.ledger import Ledger
 from rfyd.campaign.library.folder import Library
@@ -107,6 +108,13 @@ class Campaign:
         `file` is a JSON export, a backup or a campaign file. When this raises `Refusal`, nothing has changed.
         """
         return merge(self._ledger, read_archive(Path(file), Library().home)).as_json()
+
+    def erase(self) -> Path:
+        """Erase for good what was undone, deleted or replaced, without asking. The story and the game stay as they are.
+
+        One fresh backup replaces all but the rescues, and this gives its path.
+        """
+        return erase_withdrawn(self._ledger)
 
     def backup(self, to: str | Path | None = None) -> Path:
         """Make a backup, among the campaign's last ten or at `to`, and give its path. It is safe during play."""

@@ -19,6 +19,7 @@ SUBCOMMANDS = {
     "backup": "rfyd.cli.backups",
     "restore": "rfyd.cli.backups",
     "merge": "rfyd.cli.merge",
+    "erase": "rfyd.cli.erase",
 }
 
 

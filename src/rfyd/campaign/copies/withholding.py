@@ -1,14 +1,17 @@
 """A campaign without what its players took back: for a copy to send, and for erasing it from their own file.
 
 A record keeps its id and its effect on the game, and loses the words that no longer stand.
+It then names the moves that withdrew them, which can no longer be undone.
 """
 
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import islice
 
 from msgspec.structs import replace
 
 from rfyd.campaign.copies.merging.originals import Reading, Shared, numbered
+from rfyd.campaign.copies.withheld_joins import without_texts, words_gone
 from rfyd.campaign.story.pictures.picture_uses import HASH
 from rfyd.campaign.story.records import Record, is_gap, row_of
 from rfyd.campaign.story.view import View
@@ -18,7 +21,7 @@ from rfyd.engine.withheld import stand_in
 from rfyd.rules.editing.edits import EntryEdited, words_of
 from rfyd.rules.merging.joins import HIDDEN, Carried
 from rfyd.rules.merging.orphans import Orphaned
-from rfyd.rules.notebook.reminders import ReminderLeft
+from rfyd.rules.notebook.reminders import NOTE_TO_SELF, ReminderLeft
 from rfyd.rules.notebook.renaming import Renamed
 from rfyd.rules.notebook.world import Assumed
 from rfyd.rules.story.scenes import SceneOpened, SceneReframed, heading_of
@@ -28,6 +31,7 @@ def standing_records(view: View, *, notes_to_self: bool) -> Iterator[Record]:
     """The whole log, less its withdrawn words. With `notes_to_self`, each player's present note stays."""
     reading, stood, entry_at = Reading(), view.log.standing_ids(), cache(view.journal.entry)
     amended, withdrawn = view.log.amended(), view.journal.withdrawn_parts()
+    ids, gone = dict(enumerate(view.log.ids(), 1)), cache(lambda: words_gone(view))
     for record in view.log.records():
         if is_gap(record):
             yield record
@@ -48,8 +52,15 @@ def standing_records(view: View, *, notes_to_self: bool) -> Iterator[Record]:
         for place, effect in enumerate(record.events[: len(as_made)]):
             if about and isinstance(effect, Orphaned | EntryEdited):
                 as_made[place] = _within(as_made[place], words_of(about) or "")
-        row, made = (_as_they_read(each, about, own, notes_to_self) for each in (events, as_made))
-        original = replace(shared.original, events=None if numbered(row, {}, ()) == made else made)
+        withdrawers = {
+            each.by for each in withdrawn.get(record.revision, ()) if notes_to_self or each.part != NOTE_TO_SELF
+        }
+        row, made = (_as_they_read(each, about, own) for each in (events, as_made))
+        if (about or own) and (row, made) != (record.events, shared.events):
+            withdrawers.update(_next_rewriters(record.revision, about, own))
+        row, made = (tuple(without_texts(_unquoted(e, notes_to_self), gone) for e in each) for each in (row, made))
+        lost_to = tuple(sorted({*shared.original.lost_to, *(ids[each] for each in withdrawers)}))
+        original = replace(shared.original, lost_to=lost_to, events=None if numbered(row, {}, ()) == made else made)
         yield replace(record, events=row, original=None if original == implied else original)
 
 
@@ -66,6 +77,14 @@ def _emptied(record: Record, shared: Shared) -> Record:
     return replace(record, kind="kept", events=events, target=None, original=original)
 
 
+def _next_rewriters(move: int, *entries: Entry | None) -> Iterator[int]:
+    """For each entry, the first move after this one that gave it other words, and the first that reframed it."""
+    for entry in filter(None, entries):
+        for kind in (EntryEdited, SceneReframed):
+            later = (each for each in entry.amendments if each.number > move)
+            yield from islice((each.number for each in later if isinstance(amendment_in(each.events), kind)), 1)
+
+
 def _stands_in(text: str, standing: str) -> bool:
     return all(line in standing for line in text.split("\n"))
 
@@ -78,11 +97,9 @@ def _within(event: Event, standing: str, owner: str = "", part: str = "") -> Eve
     return event
 
 
-def _as_they_read(
-    events: list[Event], about: Entry | None, own: Entry | None, notes_to_self: bool
-) -> tuple[Event, ...]:
+def _as_they_read(events: list[Event], about: Entry | None, own: Entry | None) -> tuple[Event, ...]:
     """`about` is the entry that the move amends or else its own, and `own` its own. Each is None if never amended."""
-    return _without_old_words([_unquoted(_as_it_reads(event, about, own), notes_to_self) for event in events], own)
+    return _without_old_words([_as_it_reads(event, about, own) for event in events], own)
 
 
 def _as_it_reads(event: Event, about: Entry | None, own: Entry | None) -> Event:

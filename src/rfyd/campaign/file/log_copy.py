@@ -31,6 +31,8 @@ class LogSnapshot(NamedTuple):
         return int(self.last[0]) if self.last else 0
 
     def is_start_of(self, log: Log) -> bool:
+        if self.copy.meta.get("dice") != log.one("SELECT value FROM meta WHERE key = 'dice'"):
+            return False  # a merge or an erasure has rewritten earlier rows
         return not self.last or [row[_STORY] for row in log.stored(self.revision - 1, 1)] == [self.last]
 
     def missing_from(self, log: Log) -> int:
@@ -61,7 +63,7 @@ def take_snapshot(copy: LogCopy | None, log: Log, backed_up: Callable[[], set[st
 
     `backed_up` gives the hashes of the pictures that need no copy.
     """
-    if not copy or not copy.latest.is_start_of(log) or copy.meta != log.meta():  # a merge rewrites earlier rows
+    if not copy or not copy.latest.is_start_of(log) or copy.meta != log.meta():
         copy = LogCopy(log.meta())
     del copy.batches[copy.latest.batches :]  # from a write that failed to commit
     rows, last = log.stored(copy.latest.revision), copy.latest.last

@@ -13,7 +13,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from rfyd.campaign.file import errors, integrity, memory, repair, schema
-from rfyd.campaign.file.creating import new_file
+from rfyd.campaign.file.creating import begin_empty, new_file
 from rfyd.campaign.file.integrity import SIGNS_OF_DAMAGE
 from rfyd.campaign.file.soundness import Soundness, has_pictures_beside, passes_check
 from rfyd.campaign.file.status import marked_read_only, stamp_of
@@ -52,17 +52,33 @@ class Store:
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """The only writer until the block ends. It is on disk once the block is left, or else nothing changed."""
-        with self.queued(), self._connected() as connection:
-            if not self._soundness.is_sound(connection, self._begin(connection, writing=True), thorough=True):
-                self._mend(connection)
-                if not self._soundness.is_sound(connection, self._begin(connection, writing=True), thorough=True):
-                    raise errors.replaced(self.path)
+        with self._only_writer() as connection:
             yield connection
             derived.catch_up(log := Log(connection))
             revision = log.revision()
             retry_if_busy(connection, "COMMIT")
             with suppress(StorageError):  # it is stored, whatever has happened to the file since
                 self.memory.checked = memory.Checked(stamp_of(self.path), revision, thorough=True)
+
+    def rewrite(self, fill: Callable[[sqlite3.Connection, Log], None]) -> None:
+        """Replace every byte of the file in one transaction. `fill` gets the file, and the empty log of the new one."""
+        with self._only_writer() as file, closing(connections.temporary()) as fresh:
+            fill(file, log := begin_empty(fresh))
+            derived.catch_up(log)
+            fresh.execute("COMMIT")
+            integrity.check(fresh, thorough=True)
+            connections.overwrite(file, fresh)
+            self.memory.checked = None
+            self.memory.drop_mended()
+
+    @contextmanager
+    def _only_writer(self) -> Iterator[sqlite3.Connection]:
+        with self.queued(), self._connected() as connection:
+            if not self._soundness.is_sound(connection, self._begin(connection, writing=True), thorough=True):
+                self._mend(connection)
+                if not self._soundness.is_sound(connection, self._begin(connection, writing=True), thorough=True):
+                    raise errors.replaced(self.path)
+            yield connection
 
     def _mend(self, writer: sqlite3.Connection) -> None:
         """Migrate the file or rebuild its derived tables. The work is done in a copy, and checked, before it counts."""

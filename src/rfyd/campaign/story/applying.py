@@ -92,6 +92,11 @@ def _undo_or_redo(view: View, command: Undo | Redo, record: Record, guest: bool)
         raise NotAllowed(f"The last move was {_whose(entry)} change of words, and only they or the host can undo it.")
     if command.entry not in (None, entry.number):
         raise NotAllowed(f"Play has moved on. The move to {verb} is now entry {entry.number}: {_described(entry)}")
+    if undoing and view.journal.lacks_words_before(entry):
+        raise NotAllowed(
+            f"Entry {entry.number} cannot be undone: the words that it took back were erased, "
+            "or left out when this copy was sent."
+        )
     if isinstance(command, Undo) and fold(entry.author) != fold(record.author) and not command.sure:
         raise NeedsAnswer(f"That move was {_whose(entry)}: {_described(entry)} Undo it?", "sure")
     if isinstance(command, Undo) and view.log.is_from_elsewhere(entry.number) and not command.sure:

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from rfyd.campaign.story.log import STANDING, Log
-from rfyd.campaign.story.records import decode_events
+from rfyd.campaign.story.records import decode_events, decode_original
 from rfyd.engine import Amendment, Entry, Event
 from rfyd.engine.event import amendment_in
 from rfyd.errors import NotAllowed
@@ -94,6 +94,15 @@ class Journal:
         return any(isinstance(event, EntryEdited | SceneReframed | ReminderLeft) for event in entry.events) or bool(
             self._log.one("SELECT 1 FROM written WHERE withdrawn_by = ?", entry.number)
         )
+
+    def lacks_words_before(self, entry: Entry) -> bool:
+        """Whether this move withdrew words that the file no longer holds, so that no undo can bring them back."""
+        if all(type(event).writes is Event.writes and not isinstance(event, Amendment) for event in entry.events):
+            return False
+        id = self._log.one("SELECT id FROM log WHERE revision = ?", entry.number)
+        query = "SELECT revision, original FROM log WHERE instr(original, ?)"
+        found = self._log.connection.execute(query, (id,)).fetchall()
+        return any(id in decode_original(original).lost_to and self._log.stands(move) for move, original in found)
 
     def _select(self, where: str, *values: int) -> Iterator[Entry]:
         for number, at, author, scene, stored, amended, withdrawn in self._log.rows(_ENTRIES + where, *values):

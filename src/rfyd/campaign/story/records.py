@@ -66,10 +66,11 @@ class Original(msgspec.Struct, frozen=True, omit_defaults=True):
     flips: int = 0  # for an undo or a redo, how many that move has had
     scene: Literal["", "opens", "ends"] = ""
     withheld: bool = False  # it is undone, and came without its events
+    lost_to: tuple[str, ...] = ()  # the moves that withdrew words which it came without
     events: tuple[AnyEvent, ...] | None = None  # if they are not the row's
 
 
-_decode_original = msgspec.json.Decoder(Original).decode
+decode_original = msgspec.json.Decoder(Original).decode
 
 
 class Record(msgspec.Struct, frozen=True):
@@ -117,7 +118,7 @@ def _json(value: object) -> str | None:
 
 def record_of(row: Row) -> Record:
     revision, id, kind, at, author, events, target, said, original, _, request, reply, arrived = row
-    answer, as_made = decode_reply(reply) if reply else None, _decode_original(original) if original else None
+    answer, as_made = decode_reply(reply) if reply else None, decode_original(original) if original else None
     return Record(
         revision, kind, at, author, decode_events(events), target, said, request, answer, id, as_made, arrived
     )

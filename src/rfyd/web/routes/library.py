@@ -6,13 +6,14 @@ from typing import Any
 from msgspec import Struct
 from starlette.responses import RedirectResponse, Response
 
+from rfyd.campaign.copies import erasing
 from rfyd.campaign.file.errors import Damaged, Unreadable
 from rfyd.campaign.ledger import Ledger
 from rfyd.campaign.library.folder import Library
 from rfyd.campaign.library.stray_copies import strays
 from rfyd.campaign.state_json import summary_json
 from rfyd.dice import Dice
-from rfyd.errors import Refusal, StorageError
+from rfyd.errors import NeedsAnswer, Refusal, StorageError
 from rfyd.export.example import SEED as EXAMPLE_SEED
 from rfyd.export.example import open_example
 from rfyd.names import plural, printable
@@ -24,6 +25,10 @@ from rfyd.web.urls import campaign_url
 
 class NameForm(Struct):
     name: str = ""
+
+
+class SureForm(Struct):
+    sure: str = ""
 
 
 class EraseForm(Struct):
@@ -85,6 +90,14 @@ def duplicate(request: WebRequest) -> dict[str, Any]:
     return {"ok": True, "text": f"Made a copy, “{request.server.library.duplicate(request.ledger.name).name}”."}
 
 
+def erase_withdrawn(request: WebRequest) -> dict[str, Any]:
+    ledger = request.ledger
+    if request.read(SureForm).sure != "yes":
+        raise NeedsAnswer(erasing.question(ledger.name), "sure")
+    erasing.erase_withdrawn(ledger)
+    return {"ok": True, "text": erasing.report(ledger.name)}
+
+
 def delete(request: WebRequest) -> dict[str, Any]:
     ledger = request.ledger
     with suppress(StorageError):  # damaged invitations let nobody in
@@ -125,5 +138,6 @@ ROUTES = [
     route("GET", "/campaigns/{name}/manage", lambda request: request.page("dialogs/manage.html")),
     route("POST", "/campaigns/{name}/rename", rename),
     route("POST", "/campaigns/{name}/duplicate", duplicate),
+    route("POST", "/campaigns/{name}/erase-withdrawn", erase_withdrawn),
     route("POST", "/campaigns/{name}/delete", delete),
 ]
