@@ -28,6 +28,7 @@ _FORMAT_3 = (
     "ALTER TABLE log ADD COLUMN original TEXT",
     "ALTER TABLE log ADD COLUMN arrived INTEGER",
     "CREATE INDEX arrivals ON log (arrived) WHERE arrived",
+    "CREATE INDEX ids ON log (id)",
     "DELETE FROM meta WHERE key = 'arrival'",
 )
 

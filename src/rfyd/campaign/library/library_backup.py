@@ -13,8 +13,7 @@ from rfyd import files, scratch
 from rfyd.bestiary import Bestiary
 from rfyd.bestiary import store as bestiary_file
 from rfyd.campaign.copies.from_archive import Archive
-from rfyd.campaign.copies.merging import compared
-from rfyd.campaign.copies.merging.originals import record_set
+from rfyd.campaign.copies.merging.news import compared
 from rfyd.campaign.file import errors
 from rfyd.campaign.file.store import is_database
 from rfyd.campaign.library.folder import Library
@@ -133,11 +132,10 @@ def restore_library(path: Path, library: Library, called: str = "") -> Summary:
 
 def _holder(library: Library, archive: Archive) -> str:
     """The name of the campaign that is this one, or was restored from it, and lacks none of its play."""
-    theirs = record_set(archive.records)
     for ledger in library.copies_of(archive.meta):
         if ledger.id == archive.meta["id"] or ledger.name.startswith(archive.name):
             with ledger.view() as view:
-                if compared(record_set(view.log.records()), theirs) in ("same", "ahead"):
+                if compared(view.log, archive.records).result in ("same", "ahead"):
                     return ledger.name
     return ""
 

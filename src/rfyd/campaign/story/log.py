@@ -34,6 +34,7 @@ RECENT_CHECKPOINTS, CHECKPOINT_STRETCH = 4, 2048
 LONG_READ = 1000  # rows
 
 _SELECT = f"SELECT {', '.join(COLUMNS)} FROM log WHERE revision > ? ORDER BY revision LIMIT ?"
+_SELECT_WITHOUT_REPLIES = _SELECT.replace("reply", "NULL")
 _INSERT = f"INSERT INTO log ({', '.join(COLUMNS)}) VALUES ({', '.join('?' * len(COLUMNS))})"
 
 
@@ -187,6 +188,15 @@ class Log:
 
     def records(self, after: int = 0) -> Iterator[Record]:
         return map(record_of, self.stored(after))
+
+    def records_without_replies(self) -> Iterator[Record]:
+        """A reply takes as long to read as the rest of its record."""
+        return map(record_of, self.rows(_SELECT_WITHOUT_REPLIES, 0, -1))
+
+    def replies(self, after: int) -> dict[str, dict[str, Any]]:
+        """By the id of each record after this revision that has one."""
+        rows = self.connection.execute("SELECT id, reply FROM log WHERE revision > ? AND reply != ''", (after,))
+        return {id: decode_reply(reply) for id, reply in rows}
 
     def stored(self, after: int = 0, most: int = -1) -> Iterator[Row]:
         """The records after this revision, as the file holds them."""

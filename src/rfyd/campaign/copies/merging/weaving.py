@@ -16,9 +16,9 @@ from rfyd.rules.merging.meeting import Meeting
 from rfyd.rules.notebook.renaming import Renamed
 
 
-def first_change(view: View, ours: RecordSet, order: Sequence[Shared], stands: set[str]) -> int:
+def first_change(view: View, ours: RecordSet, order: Sequence[Shared], stands: set[str], stood: set[str]) -> int:
     """How many of our rows can stay as they are."""
-    own, stood = list(ours.values()), view.log.standing_ids()
+    own = list(ours.values())
     same = (
         at
         for at, (each, row) in enumerate(zip(order, own, strict=False))
@@ -38,6 +38,7 @@ def first_change(view: View, ours: RecordSet, order: Sequence[Shared], stands: s
 def weave(view: View, ours: RecordSet, order: Sequence[Shared], stands: set[str], kept: int) -> None:
     """Replace all but the first `kept` rows with the rest of the order."""
     log, reading, numbers = view.log, Reading(), dict[str, int]()
+    replies = log.replies(after=kept)
     derived.take_back(log, kept)
     opening = next(view.journal.openings(newest_first=True), None)
     meeting = Meeting(log.state(), view.notebook, view.journal, opening.number if opening else 0)
@@ -52,7 +53,9 @@ def weave(view: View, ours: RecordSet, order: Sequence[Shared], stands: set[str]
     for each, made in _with_sight(order, kept):
         datetime.fromisoformat(each.record.at).astimezone()
         row = replace(each.record, revision=made.number, kind="kept", events=each.events, target=None, original=None)
-        if each.id not in ours:  # another file's requests mean nothing here
+        if each.id in ours:
+            row = replace(row, reply=replies.get(each.id))
+        else:  # another file's requests mean nothing here
             row = replace(row, request=None, reply=None, arrived=len(order))
         if each.id in stands and each.original.kind == "talk":
             row = replace(row, kind="talk")
