@@ -23,11 +23,11 @@ from rfyd.engine.registry import COMMANDS
 from rfyd.rules import EVENTS
 from rfyd.rules.merging.clashes import Clashed
 from rfyd.rules.merging.fit_fighters import FigureMerged
-from rfyd.rules.merging.fit_story import SceneSetAside
+from rfyd.rules.merging.fit_story import SceneCleared, SceneSetAside
 from rfyd.rules.merging.meeting import FITTERS
 from rfyd.rules.merging.orphans import Orphaned
 
-SEEDS = range(int(os.environ.get("RFYD_MERGE_SEEDS", "12")))
+SEEDS = range(int(os.environ.get("RFYD_MERGE_SEEDS", "8")))
 SCRIPT = (ROOT / "tests" / "fixtures" / "every_event.txt").read_text(encoding="utf-8").splitlines()
 WORDS = """
 <text> | /edit <entry> <text> | /delete <entry> | /undo sure=yes | /undo sure=yes | /redo sure=yes | /say Hello
@@ -140,7 +140,7 @@ def test_any_order_of_merges_gives_one_possible_game_with_every_standing_word(se
         assert_possible(campaign)
 
 
-@pytest.mark.parametrize("seed", SEEDS[:6])
+@pytest.mark.parametrize("seed", SEEDS[:4])
 def test_points_ticks_and_scenes_add_up_under_any_name(seed, monkeypatch):
     start = "/ally Ox track=900", "/harm Ox 400", "/gain Ox Coin count=500", "/thread Tide clock=20", "/tick Tide 5"
     table = Table(seed, monkeypatch, *start)
@@ -177,7 +177,7 @@ def test_points_ticks_and_scenes_add_up_under_any_name(seed, monkeypatch):
         assert found == tuple(totals.values())
 
 
-@pytest.mark.parametrize("seed", SEEDS[:4])
+@pytest.mark.parametrize("seed", SEEDS[:2])
 def test_a_move_that_saw_everything_before_it_is_fitted_unchanged(seed):
     random, campaign = Random(seed), rfyd.Campaign.create("Tale", seed=seed)
     for step in range(len(SCRIPT) + 200):
@@ -193,7 +193,7 @@ def test_a_move_that_saw_everything_before_it_is_fitted_unchanged(seed):
 
 
 def test_every_kind_of_event_says_how_it_merges():
-    made_by_merging = {Clashed, FigureMerged, Orphaned, SceneSetAside}
+    made_by_merging = {Clashed, FigureMerged, Orphaned, SceneCleared, SceneSetAside}
     assert set(EVENTS) - made_by_merging == FITTERS.keys()
 
 

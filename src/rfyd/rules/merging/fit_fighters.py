@@ -200,7 +200,9 @@ def healed(event: Healed, meeting: Meeting) -> Event:
 @fits(Spared)
 def spared(event: Spared, meeting: Meeting) -> Event:
     thing, character = character_meant(meeting, event.who)
-    if not plays_on(meeting, thing, character) or not character.in_play:
+    burials = meeting.unseen(("buried", thing))
+    rises = not plays_on(meeting, thing, character) and burials[-1].made.when < meeting.made.when
+    if not (rises or character.in_play):
         raise Gone
     return replace(event, who=character.name, hp=max(event.hp, character.hp))
 

@@ -43,10 +43,14 @@ def armor_worn(event: ArmorWorn, meeting: Meeting) -> Event:
 
 @fits(PackChanged)
 def pack_changed(event: PackChanged, meeting: Meeting) -> Event:
+    """A gift arrives only as far as its giver still had it."""
     character = character_meant(meeting, event.who)[1]
     thing = next((known for known in character.pack if fold(known) == fold(event.thing)), event.thing)
     held = character.pack.get(thing, 0)
-    if (count := max(0, min(held + event.change, MAX_COUNT))) == held:
+    wanted = held + event.change - sum(mark.value for mark in meeting.marks.get(("lacked", meeting.made.number), ()))
+    if wanted < 0:
+        meeting.mark(("lacked", meeting.made.number), -wanted)
+    if (count := max(0, min(wanted, MAX_COUNT))) == held:
         raise Gone
     return PackChanged(character.name, thing, count - held, count)
 

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from rfyd.engine import Card, Event, Written
-from rfyd.engine.state import State
+from rfyd.engine.state import Monster, State
 from rfyd.rules.conflicts.narration import ConflictWon, DieNarrated, Retreated, TurnsAgreed
 from rfyd.rules.conflicts.pools import ConflictRolled, NullsMoved
 from rfyd.rules.editing.edits import EntryEdited, words_of
 from rfyd.rules.editing.overruling import Overruled
-from rfyd.rules.fights.combat import MonsterLeft
 from rfyd.rules.heroes.levels import EpilogueTold
 from rfyd.rules.heroes.pack import GivenAway
 from rfyd.rules.heroes.wounds import Rested
@@ -22,6 +21,7 @@ from rfyd.rules.merging.joins import Carried, CarriedText, JoinBegan, JoinEnded
 from rfyd.rules.merging.meeting import Meeting, Takeable, fits
 from rfyd.rules.notebook.reminders import ReminderLeft, Starred
 from rfyd.rules.passages import StoryTold
+from rfyd.rules.rolls.ability_tests import Tested
 from rfyd.rules.rolls.free_rolls import Rolled, Sparked, TableRolled
 from rfyd.rules.rolls.interrupts import Interrupted
 from rfyd.rules.rolls.oracle import Asked, TableAsked
@@ -42,6 +42,22 @@ class SceneSetAside(Event, frozen=True, tag="scene-set-aside"):
 
     def card(self) -> Card:
         return Card("note", f"Scene {self.number} was left open in another copy, and counts as played")
+
+    def lonelog_lines(self, state: State) -> Iterator[str]:
+        return iter(())
+
+
+class SceneCleared(Event, frozen=True, tag="scene-cleared"):
+    """What a scene's end leaves behind: another copy's fight, or its retreat. The journal does not show this."""
+
+    monsters: list[Monster]
+    retreated: bool
+
+    def apply(self, state: State) -> None:
+        state.monsters, state.retreated = [replace(each) for each in self.monsters], self.retreated
+
+    def card(self) -> Card:
+        return Card("edit")
 
     def lonelog_lines(self, state: State) -> Iterator[str]:
         return iter(())
@@ -75,13 +91,17 @@ def scene_opened(event: SceneOpened, meeting: Meeting) -> Event:
 
 @fits(SceneEnded)
 def scene_ended(event: SceneEnded, meeting: Meeting) -> Event:
-    """A scene that both copies ended counts once."""
-    seen = meeting.last_seen("scene")
-    if not meeting.state.scene or meeting.open_scene != (seen.made.number if seen else meeting.first_scene):
-        for name in seen_monsters(meeting):
-            meeting.also(MonsterLeft(name))
+    """A scene that both copies ended counts once. Each end clears only the monsters and the retreat that it saw."""
+    state, opened, gone = meeting.state, meeting.last_seen("scene"), seen_monsters(meeting)
+    meeting.marks["retreat"] = retreats = meeting.unseen("retreat")
+    left = SceneCleared([replace(each) for each in state.monsters if each.name not in gone], bool(retreats))
+    if not state.scene or meeting.open_scene != (opened.made.number if opened else meeting.first_scene):
+        if gone or state.retreated != left.retreated:
+            meeting.also(left)
         raise meeting.lapse()
-    return replace(event, number=meeting.state.scene.number, heroes=playing(meeting, event.heroes))
+    if left.monsters or left.retreated:
+        meeting.also(left)
+    return replace(event, number=state.scene.number, heroes=playing(meeting, event.heroes))
 
 
 @fits(SceneReframed)
@@ -120,10 +140,14 @@ def starred(event: Starred, meeting: Meeting) -> Event:
 
 @fits(Overruled)
 def overruled(event: Overruled, meeting: Meeting) -> Event:
-    """Two copies that overrule a blow in the same way deal its damage once."""
-    others = meeting.supersede(("verdict", event.entry, event.place), event.now)
-    if not event.entry or any(mark.value == event.now for mark in others):
+    """Two copies that overrule a blow deal its damage anew only once."""
+    others = meeting.supersede(("verdict", event.entry, event.place), event)
+    if not event.entry or (others and others[-1].value.now == event.now):
         raise meeting.lapse()
+    blow = meeting.past.entry(event.entry).events[event.place]
+    if isinstance(blow, Tested) and blow.monster and any(not mark.value.damage_stands for mark in others):
+        meeting.lapse()
+        return replace(event, damage_stands=True)
     return event
 
 
@@ -140,8 +164,10 @@ def conflict_rolled(event: ConflictRolled, meeting: Meeting) -> Event:
 def _conflict_meant(meeting: Meeting) -> tuple[int, bool]:
     """The number of the entry that rolled it, or 0 for one that was open at the start, and whether it is open."""
     rolled, seen = meeting.open_conflict, meeting.last_seen("conflict")
-    if meeting.state.conflict and (meeting.made.saw(rolled) if rolled else not meeting.marks.get(("over", 0))):
-        return rolled.number if rolled else 0, True
+    number = rolled.number if rolled else 0
+    is_open, ends = bool(meeting.state.conflict), ("over", number)
+    if (not rolled or meeting.made.saw(rolled)) and (is_open or (meeting.unseen(ends) and not meeting.last_seen(ends))):
+        return number, is_open
     return seen.made.number if seen else 0, False
 
 
@@ -174,4 +200,6 @@ def conflict_over(event: ConflictWon | Retreated, meeting: Meeting) -> Event:
     meeting.mark(("over", conflict))
     if not is_open:
         raise Gone
+    if isinstance(event, Retreated):
+        meeting.mark("retreat")
     return event

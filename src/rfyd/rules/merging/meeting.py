@@ -143,7 +143,7 @@ class Meeting:
         who, what, command, options, key = takeable
         options = options | {key: other.value if value is None else value}
         sides = stands.side(stands.value), other.side(other.value)
-        self.also(Clashed(Clash(_clash_id(who, what, other, stands), who, what, *sides, command, options)))
+        self.also(Clashed(Clash(self._clash_id(who, what, other, stands), who, what, *sides, command, options)))
 
     def rewritten(self, key: Hashable, text: str, who: str, what: str, between: str = "\n") -> str:
         """A text that replaces all that its writer saw. What was written unseen stays, and comes first."""
@@ -157,7 +157,7 @@ class Meeting:
             lines.update(new if replaced else ())
         if text and (rivals := [mark for mark in unseen if mark.value[1] and mark.value[0] != text]):
             own, other = Mark(self.made, None), rivals[-1]
-            self.also(Clashed(Clash(_clash_id(who, what, other, own), who, what, own.side(), other.side())))
+            self.also(Clashed(Clash(self._clash_id(who, what, other, own), who, what, own.side(), other.side())))
         return between.join(kept) if unseen else text
 
     def added(self, key: Hashable, line: str) -> None:
@@ -165,6 +165,11 @@ class Meeting:
         if line:
             self.mark(key, (line, False))
 
-
-def _clash_id(who: str, what: str, *marks: Mark) -> str:
-    return sha256(f"{who} {what} {min(mark.made.id for mark in marks)}".encode()).hexdigest()[:12]
+    def _clash_id(self, who: str, what: str, one: Mark, other: Mark) -> str:
+        """A copy that changes the thing again, still unaware of its rival, carries on the same clash."""
+        first, last = sorted((one.made, other.made), key=lambda made: made.number)
+        earlier = self.last_seen(("clash with", first.id, who, what))
+        id: str = earlier.value if earlier else sha256(f"{who} {what} {first.id} {last.id}".encode()).hexdigest()[:12]
+        for made, rival in ((first, last), (last, first)):
+            self.marks["clash with", rival.id, who, what].append(Mark(made, id))
+        return id

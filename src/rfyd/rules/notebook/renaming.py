@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
+from msgspec.structs import replace
+
 from rfyd.engine import Card, Event, Turn
+from rfyd.engine.clash import Clash
 from rfyd.engine.notebook import Group, Page, PageIndex
 from rfyd.engine.state import Fighter, State, Thread
 from rfyd.errors import NotAllowed
@@ -38,6 +41,18 @@ class Renamed(Event, frozen=True, tag="renamed"):
                 thing.name = self.now
         if state.conflict and self.kind == "character":
             state.conflict.party = [self.now if name == self.was else name for name in state.conflict.party]
+        state.clashes = [self._followed(clash) for clash in state.clashes]
+
+    def _followed(self, clash: Clash) -> Clash:
+        """An open clash names its subject in the command that takes its other side."""
+        key = {"character": "who", "monster": "who", "thread": "name" if clash.command == "thread" else ""}.get(
+            self.kind, ""
+        )
+        if clash.command == "rename":
+            key = "old" if clash.options["kind"] == self.kind else ""
+        if clash.options.get(key) != self.was:
+            return clash
+        return replace(clash, who=self.now, options=clash.options | {key: self.now})
 
     def pages(self, notebook: PageIndex) -> tuple[str, ...]:
         return page_called(notebook, self.kind, self.was)

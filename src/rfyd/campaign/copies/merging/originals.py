@@ -85,9 +85,9 @@ def union(ours: RecordSet, theirs: RecordSet) -> RecordSet:
     return theirs | {id: _fuller(own, theirs[id]) if id in theirs else own for id, own in ours.items()}
 
 
-def _wholeness(shared: Shared) -> tuple[bool, bool, int]:
+def _wholeness(shared: Shared) -> tuple[bool, bool, bool, int]:
     inert = sum(isinstance(event, Carried | CarriedText) for event in shared.events)
-    return shared.original.kind != "kept", not shared.original.withheld, -inert
+    return shared.original.kind != "kept", not shared.original.withheld, not shared.original.lost_to, -inert
 
 
 def _fuller(own: Shared, other: Shared) -> Shared:
