@@ -4,8 +4,10 @@ import io
 import os
 import re
 import sys
+import time
 
 import pytest
+from copies import copy_of, merge, play
 from program import RFYD
 
 from rfyd import Campaign
@@ -187,6 +189,22 @@ def test_plain_mode_prints_no_escape_codes_and_no_box_art(open_prompt, campaign)
     terminal.enter("word " * 1_000, "Saved as entry")
     assert not re.search("[\x1b\u2500-\u259f]", terminal.leave())
     assert stories(campaign) == ["One\nTwo", ("word " * 1_000).strip()]
+
+
+def test_a_merge_and_its_clashes_are_shown_at_the_prompt_and_on_return(open_prompt):
+    campaign = Campaign.create("Door")
+    campaign.play("/quickstart")
+    other = copy_of(campaign)
+    play(other, "A gull screams.", "/set str=19", author="Noor")
+    time.sleep(1)  # records are dated to the second
+    play(campaign, "/set str=20", "One.", "Two.")
+    prompt = open_prompt("Door")
+    prompt.see("Two.")
+    merge(campaign, other)
+    clash = ("The copies clash:", "STR: 19, by Noor", "leaves them as they stand")
+    prompt.see("A gull screams.", *clash)
+    prompt.leave()
+    open_prompt("Door").see("Since you left: 2 entries", *clash)
 
 
 def test_a_writer_is_told_of_a_rewrite_at_the_prompt_and_on_return(open_prompt):

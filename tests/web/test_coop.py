@@ -94,7 +94,8 @@ def test_a_guest_reaches_one_campaign_and_never_the_library(home, guest, tale):
                 response = guest.request(method, filled(path, name))
                 assert (response.status_code, "Secret" in response.text) == (403, False), path
     assert guest.get("/").headers["Location"] == "/campaigns/Tale"
-    assert guest.get("/campaigns/Tale/export?format=json").status_code == 403
+    for format in ("json", "copy"):
+        assert guest.get(f"/campaigns/Tale/export?format={format}").status_code == 403
     assert guest.post(COMMANDS, json={"line": "Mine."}).status_code == 200
     assert tale.journal()[-1]["author"] == "Noor"
 

@@ -1,14 +1,19 @@
 """Sending, merging, restoring and rescuing, as the library offers them."""
 
 import os
+import re
 import shutil
+import time
 import zipfile
 
+import pytest
 from campaign_files import sql
+from copies import copy_of, merge, play
 from playwright.sync_api import expect
-from screens import PHONE
 
 from rfyd import Campaign
+from rfyd.campaign.library.folder import Library
+from rfyd.campaign.library.restoring import restore
 
 FAKE_SHARE_SHEET = """
 navigator.canShare = () => true;
@@ -20,47 +25,122 @@ def story(name="Tale"):
     return [entry["story"] for entry in Campaign.open(name).journal() if entry["story"]]
 
 
-def test_play_by_post_from_sending_a_copy_to_taking_a_difference(server, tale, new_screen, tmp_path):
-    screen = new_screen(server.url, PHONE)
+def choose_file(screen, path):
+    screen.opens("Bring in a copy", "Bring in a copy")
+    screen.dialog.locator("[type=file]").set_input_files(path)
+
+
+def test_play_by_post_from_sending_a_copy_to_settling_its_clashes(screen, tale, tmp_path):
+    play(tale, "Regretted.", "/undo", "/remind A secret.", "The door is shut.")
     page = screen.page
     page.add_init_script(FAKE_SHARE_SHEET)
     page.goto("/")
     screen.opens("Manage Tale", "Tale")
     screen.opens("Send a copy", "Send a copy")
-    expect(screen.dialog).to_contain_text("undone")
+    expect(screen.dialog).to_contain_text("It leaves out words that were undone")
     screen.tap("Send the file")
     page.wait_for_function("() => window.sent")  # the page's policy refuses to poll a bare expression
-    (tmp_path / "sent.txt").write_text(page.evaluate("window.sent"), encoding="utf-8")
+    (tmp_path / "sent.txt").write_text(sent := page.evaluate("window.sent"), encoding="utf-8")
+    assert [words in sent for words in ("Regretted", "A secret", "The door is shut")] == [False, False, True]
     screen.tap("Close", screen.dialog)
 
-    friend = Campaign.restore(tmp_path / "sent.txt", tmp_path / "friend.rfyd")
-    for line in (
-        "A gull screams.",
-        "/test Ada dex dice=17",
-        "/harm Ada 3",
-        "/ally Pip",
-        "/end The lamp is out. dice=3,1",
-    ):
-        friend.play(line, author="Noor")
-    friend.export("json", to=tmp_path / "back.json")
-    tale.play("The stair creaks.")
+    friend = Campaign.open(restore(tmp_path / "sent.txt", Library(tmp_path / "friend")).path)
+    friend.play("/undo sure=yes")
+    play(friend, "A gull screams.", "/set Ada str=7", "/set Ada dex=6", "/ally Pip", author="Noor")
+    friend.export("copy", to=tmp_path / "back.json")
+    time.sleep(1)  # records are dated to the second
+    play(tale, "/set Ada str=11", "/set Ada dex=12", "The stair creaks.")
 
-    screen.opens("Bring in a copy", "Bring in a copy")
-    screen.dialog.locator("[type=file]").set_input_files(tmp_path / "back.json")
-    expect(screen.dialog).to_contain_text("5 entries of theirs would be added")
-    expect(screen.dialog).to_contain_text("Ada, HP: 9 here, 7 in the other copy")
-    assert story() == ["The stair creaks."] and screen.flaws() == []
+    choose_file(screen, tmp_path / "back.json")
+    for words in ("4 entries by Noor will arrive.", "party: Pip", "Withdrawn there: “The door is shut.”", "7, by Noor"):
+        expect(screen.dialog).to_contain_text(words)
+    assert story() == ["The door is shut.", "The stair creaks."] and screen.flaws() == []
     screen.tap("Bring it in")
     screen.reads("A gull screams.")
-    expect(page.locator("#since")).to_have_text("Since you left: 5 entries")
-    expect(page.locator("#since + article")).to_contain_text("From another copy")
+    expect(page.locator("#since")).to_have_text("Since you left: 4 entries")
+    expect(page.locator("#since + article")).to_contain_text("A gull screams.")
+    expect(page.locator(".arrived")).to_have_count(4)
+    clashes = page.locator("#clashes li")
+    expect(clashes).to_have_text([re.compile("STR: 7, by Noor on .* then 11, by the host"), re.compile("DEX: 6, by")])
+    expect(clashes.first).to_be_in_viewport()
     assert screen.flaws() == []
-    screen.tap("Take theirs: Ada, HP")
-    expect(screen.button("Take theirs: Ada, HP")).to_have_count(0)
-    assert tale.state()["characters"][0]["hp"] == 7
-    tale.play("/harm Ada 1")
-    screen.reads("1 difference that play has overtaken")
-    expect(screen.button("Take theirs: Pip")).to_be_visible()
+    screen.tap("Take the earlier: Ada, STR")
+    expect(clashes).to_have_count(1)
+    screen.tap("Leave it as it stands")
+    expect(page.locator("#clashes")).to_have_count(0)
+    abilities = tale.state()["characters"][0]["abilities"]
+    assert (abilities["STR"], abilities["DEX"]) == (7, 12)
+
+
+@pytest.mark.parametrize("within_the_original", [False, True])
+def test_a_duplicate_arrives_as_its_own_campaign(server, tale, home, new_screen, tmp_path, within_the_original):
+    def bring(button):
+        what_if.export("copy", to=tmp_path / "what-if.json")
+        screen.page.goto("/")
+        if within_the_original:
+            screen.opens("Manage Tale", "Tale")
+        screen.tap("Bring in a copy", screen.top())
+        screen.dialog.locator("[type=file]").set_input_files(tmp_path / "what-if.json")
+        screen.dialog.locator(button).click()
+        expect(screen.dialog).to_be_hidden()
+
+    away = Library(home).duplicate("Tale", "What if").path.rename(tmp_path / "What if.rfyd")
+    what_if, screen = Campaign.open(away), new_screen(server.url)
+    what_if.play("The lamp stays lit.")
+    bring("#copy-preview .primary")
+    assert (story(), story("What if")) == ([], ["The lamp stays lit."])
+    what_if.play("A ship comes in.")
+    bring("#copy-preview .primary")
+    assert (story(), story("What if")) == ([], ["The lamp stays lit.", "A ship comes in."])
+    if not within_the_original:
+        Library(home).delete("What if")
+    bring("button:has-text('Merge it into “Tale”')")
+    assert story() == ["The lamp stays lit.", "A ship comes in."]
+
+
+def test_an_open_page_marks_what_a_merge_puts_among_its_entries(desk, tale):
+    other, texts = copy_of(tale), desk.page.locator("#journal .prose")
+    other.play("There, first.")
+    time.sleep(1)
+    play(tale, "Here.", "Here again.")
+    desk.reads("Here again.")
+    merge(tale, other)
+    expect(texts).to_have_text(["There, first.", "Here.", "Here again."])
+    expect(desk.page.locator(".arrived .prose")).to_have_text(["There, first."])
+
+    other = copy_of(tale)
+    other.play("/edit 3 There, reworded.")
+    merge(tale, other)
+    expect(texts).to_have_text(["There, reworded.", "Here.", "Here again."])
+    desk.tap("Undo")
+    expect(desk.page.locator("#question")).to_contain_text("That move was made in another copy")
+    desk.page.locator("#question .primary").click()
+    expect(texts).to_have_text(["There, first.", "Here.", "Here again."])
+
+
+def test_an_open_page_shows_words_that_a_merge_brings_with_no_new_record(server, tale, new_screen):
+    play(tale, "Regretted.", "/undo", "Kept.", "/remind Mind the gull.")
+    other, screen = copy_of(tale), new_screen(server.url)
+    screen.page.goto(f"/campaigns/{other.name}")
+    expect(screen.page.locator("#recap")).to_be_visible()
+    expect(screen.page.locator("#recap")).not_to_contain_text("Mind the gull.")
+    merge(other, tale, "json")
+    assert other.state()["revision"] == tale.state()["revision"]
+    expect(screen.page.locator("#recap")).to_contain_text("Mind the gull.")
+
+
+def test_whoever_returns_after_a_merge_and_more_play_sees_what_arrived(desk, tale):
+    other = copy_of(tale)
+    other.play("There.")
+    time.sleep(1)
+    play(tale, "Read.", "Read too.")
+    desk.reads("Read too.")
+    desk.page.goto("/")
+    merge(tale, other)
+    tale.play("Later.", author="Noor")
+    desk.page.goto("/campaigns/Tale")
+    expect(desk.page.locator("#since")).to_have_text("Since you left: 2 entries")
+    expect(desk.page.locator("#since + article")).to_contain_text("There.")
 
 
 def test_whoever_returns_sees_where_they_left_off(desk, tale):
@@ -101,7 +181,7 @@ def test_the_library_offers_a_way_on_from_each_mishap(desk, tale, home):
     desk.opens("Bring it in", "Bring in a copy")
     desk.tap("Bring it in", desk.dialog)
     desk.reads("There.")
-    assert story() == ["Here.", "There."] and not conflicted.exists()
+    assert sorted(story()) == ["Here.", "There."] and not conflicted.exists()
 
 
 def test_a_move_on_a_removed_file_is_refused_with_word_of_its_rescue(client, tale):

@@ -3,17 +3,15 @@
 import json
 import re
 import shutil
-import sqlite3
-from contextlib import closing
+import time
 
 import pytest
-from msgspec.structs import replace
+from copies import copy_of, merge
 from playwright.sync_api import expect
 
 from rfyd import Campaign
 from rfyd.campaign.ledger import Ledger
 from rfyd.campaign.library.folder import Library, NoCampaign
-from rfyd.campaign.story.log import apply_events
 from rfyd.web.campaign_ids import CampaignIds
 
 
@@ -170,43 +168,28 @@ def test_a_dialog_and_its_draft_follow_a_friends_rename(home, desk, tale, made, 
     assert hurt + [each.name for each in state.threads if each.notes] == ["Lark"]
 
 
-def test_an_open_edit_and_its_draft_follow_an_entry_that_is_renumbered(home, desk, tale):
-    """A copy has the same entries under higher numbers, and takes the file's place."""
-    _, second = (tale.play(line)["entry"] for line in ("The first.", "The second."))
+def test_an_open_edit_and_its_draft_follow_an_entry_that_a_merge_renumbers(desk, tale):
+    tale.play("The first.")
+    others = [copy_of(tale), copy_of(tale)]
+    for other in others:
+        other.play("Inserted.")
+    time.sleep(1)  # records are dated to the second
+    second = tale.play("The second.")["entry"]
     desk.tap(f"Edit entry {second}")
     box = desk.page.locator(".editor [name=text]")
     box.fill("The second, reworded.")
-    with closing(sqlite3.connect(Library(home).find("Tale").path)) as file:
-        ids = dict(file.execute("SELECT revision, id FROM log"))
-    renumber(home, tale, ids[second])
+    merge(tale, others[0])
     expect(desk.page.locator(".editor + article")).to_have_id(f"entry-{second + 1}")
     desk.page.reload()
     desk.page.locator("#drafts summary").click()
     desk.tap("Open", desk.page.locator("#drafts"))
     expect(box).to_have_value("The second, reworded.")
 
-    renumber(home, tale, ids[second])
+    merge(tale, others[1])
     desk.tap("Save")
     expect(box).to_have_count(0)
     texts = desk.page.locator("#journal .prose")
     expect(texts).to_have_text(["The first.", "Inserted.", "Inserted.", "The second, reworded."])
-
-
-def renumber(home, tale, id):
-    """Puts another entry in the place of the newest, which has this id, and that one after it."""
-    with Library(home).find("Tale").view() as view:
-        *earlier, last = view.log.records()
-    assert last.id == id
-    other = Library(home / "elsewhere").vacant(f"Copy {last.revision}")
-    other.create()
-    with other.writing() as view:
-        view.log.set_meta(Library(home).find("Tale").meta())
-        inserted = replace(last, id=f"inserted{last.revision}", events=(replace(last.events[0], text="Inserted."),))
-        state = view.log.state()
-        for record in (*earlier, inserted, replace(last, revision=last.revision + 1)):
-            apply_events(state, record.events)
-            view.log.append(record, state)
-    other.path.replace(Library(home).find("Tale").path)
 
 
 def test_drafts_that_were_kept_by_number_and_by_name_reach_their_fields(home, desk, tale):

@@ -32,9 +32,12 @@ class Clash(Struct, frozen=True, omit_defaults=True):
     options: dict[str, int | str] = {}
 
     @property
+    def subject(self) -> str:
+        return f"{self.who}, {self.what}" if self.who else self.what
+
+    @property
     def line(self) -> str:
-        thing = f"{self.who}, {self.what}" if self.who else self.what
         if not self.command:
-            return f"{thing}: written {self.other.by}, and also {self.stands.by}. Both are kept."
+            return f"{self.subject}: written {self.other.by}, and also {self.stands.by}. Both are kept."
         other, stands = (f"{side.value}, {side.by}" for side in (self.other, self.stands))
-        return f"{thing}: {other}; then {stands}. The later stands."
+        return f"{self.subject}: {other}; then {stands}. The later stands."

@@ -3,8 +3,9 @@
 from msgspec.structs import replace
 
 from rfyd.campaign.ledger import Ledger, View
+from rfyd.campaign.story.news import merged_entries, newest
 from rfyd.campaign.story.previously import previously
-from rfyd.campaign.story.records import Record
+from rfyd.campaign.story.records import Record, record_of
 from rfyd.campaign.story.undone_by_others import Loss, losses
 from rfyd.engine import HOST, Entry
 from rfyd.engine.pictures import without_pictures
@@ -12,6 +13,7 @@ from rfyd.errors import Refusal
 from rfyd.language.completion import Completion, complete_in
 from rfyd.language.queries.journal import numbered
 from rfyd.names import plural, shorten
+from rfyd.rules.merging.clashes import HOW_TO_SETTLE, clash_lines
 from rfyd.terminal import guidance
 from rfyd.terminal.screen import Screen
 from rfyd.wording.entries import cards, summary
@@ -37,7 +39,7 @@ class Transcript:
             return
         with self.ledger.view() as view:
             last, earlier = view.journal.page(RECALLED), previously(view, self.player).lines()
-            merged = (view.log.arrivals() or (0, 0))[1]
+            merged = len(merged_entries(view.log))
             lost = losses(view, self.player)
         if earlier:
             self.screen.facts("Previously:", *earlier)
@@ -50,6 +52,7 @@ class Transcript:
         self._tell_of(lost)
         self.screen.gap()
         self.screen.facts(*recap(self.state))
+        self._tell_of_clashes()
 
     def status(self) -> str:
         return guidance.status(self.state, self.real_dice)
@@ -93,7 +96,15 @@ class Transcript:
         for record, entry in news:
             self._show(record, entry, own=record.revision == own)
         self._tell_of(lost)
+        told = self.state.clashes
         self.revision, self.state, self._trouble = revision, state, ""
+        if state.clashes != told:  # settling one renumbers the others
+            self._tell_of_clashes()
+
+    def _tell_of_clashes(self) -> None:
+        if self.state.clashes:
+            self.screen.facts(*clash_lines(enumerate(self.state.clashes, 1)))
+            self.screen.aside(HOW_TO_SETTLE)
 
     def _tell_of(self, lost: list[Loss]) -> None:
         for loss in reversed(lost):
@@ -101,7 +112,7 @@ class Transcript:
             self.screen.facts(f"{loss.by or HOST} {loss.how} your writing in entry {loss.entry}. Yours read: “{yours}”")
 
     def _news(self, view: View) -> list[tuple[Record, Entry | None]]:
-        records = list(view.log.records(max(self.revision, view.revision - MAX_NEWS)))
+        records = [record_of(*view.log.stored(number - 1, 1)) for number in newest(view.log, self.revision, MAX_NEWS)]
         return [
             (
                 each,

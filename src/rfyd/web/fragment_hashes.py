@@ -7,7 +7,8 @@ class FragmentHashes:
     def __init__(self, held: str) -> None:
         self._held = set(held.split(","))
 
-    def of(self, *sources: object) -> str:
+    @staticmethod
+    def of(*sources: object) -> str:
         """`sources` must hold everything that the part is drawn from."""
         return blake2s(repr(sources).encode(), digest_size=6).hexdigest()
 

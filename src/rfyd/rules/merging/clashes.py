@@ -1,5 +1,6 @@
 """Clashes, where two copies changed one thing in different ways, and `/adopt`, which takes the other side of one."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 import msgspec
@@ -13,6 +14,11 @@ from rfyd.names import fold, plural, shorten
 from rfyd.rules.merging.joins import JoinEnded, open_differences
 
 MAX_OPEN = 50  # older ones stay in the journal
+HOW_TO_SETTLE = "/adopt with a number takes the other side, and /adopt none leaves them as they stand."
+
+
+def clash_lines(numbered: Iterable[tuple[int, Clash]]) -> list[str]:
+    return ["The copies clash:", *(f"  {number}. {clash.line}" for number, clash in numbered)]
 
 
 class Clashed(Event, frozen=True, tag="clashed"):

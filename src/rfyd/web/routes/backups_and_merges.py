@@ -91,7 +91,7 @@ def bin_lost(request: WebRequest) -> dict[str, Any]:
 
 def preview_upload(request: WebRequest) -> Response:
     """What the file is. For a campaign that is here already, what merging it would do."""
-    library, context = request.server.library, dict[str, object]()
+    library = request.server.library
     with _uploaded(request) as (path, called):
         if is_library_backup(path):
             return request.page("previews/copy.html", whole_library=True)
@@ -100,10 +100,12 @@ def preview_upload(request: WebRequest) -> Response:
         except StorageError as fault:
             # The only shell command that mends a file is the one that salvages it, which is a button here.
             return request.page("previews/copy.html", fault=fault.cause, may_salvage=bool(fault.shell))
-    here = [request.ledger] if "name" in request.http.path_params else library.copies_of(archive.meta)
-    if here:
-        context = {"campaign": here[0], "outcome": merge(here[0], archive, preview=True)}
-    return request.page("previews/copy.html", archive=archive, **context)
+    # The `same` campaign takes the file's play. Its `kin`, a duplicate or its original, does so only by second choice.
+    here = ([request.ledger] if "name" in request.http.path_params else []) + library.copies_of(archive.meta)
+    same = next((each for each in here if each.id == archive.meta["id"]), None)
+    kin = here[0] if here and here[0] is not same else None
+    kin_preview, same_preview = (each and (each, merge(each, archive, preview=True)) for each in (kin, same))
+    return request.page("previews/copy.html", archive=archive, same=same_preview, kin=kin_preview)
 
 
 def restore_upload(request: WebRequest) -> dict[str, Any]:

@@ -10,8 +10,8 @@ from rfyd.web.request import Forbidden, WebRequest, route
 
 def download(request: WebRequest) -> Response:
     chosen = pick("format", request.query("format"), FORMATS, whole=True)
-    if chosen == "json" and not request.player.is_host:
-        raise Forbidden("Only the host can export the whole history.")
+    if chosen in ("json", "copy") and not request.player.is_host:
+        raise Forbidden("Only the host can export the campaign itself.")
     content = pieces(
         request.ledger,
         chosen,

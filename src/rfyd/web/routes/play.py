@@ -97,6 +97,7 @@ def _draw(request: WebRequest) -> tuple[str, bytes]:
         recent = list(journal.recent(view.journal))
         in_conflict = conflict_entries(view.journal) if state.conflict else []
         campaign_id = view.log.campaign_id()
+        rewoven = FragmentHashes.of(view.log.meta().get("dice"))  # it changes whenever earlier rows do
         notebook = _notebook(request, view, recent)
         undo, talk = view.to_undo(), view.log.talk(TALK_SHOWN)
         personal = _personal(request, view)
@@ -110,6 +111,7 @@ def _draw(request: WebRequest) -> tuple[str, bytes]:
         state=state,
         campaign_id=campaign_id,
         revision=revision,
+        rewoven=rewoven,
         ids=ids,
         handle=request.handle,
         hashes=FragmentHashes(request.query("held")),

@@ -8,6 +8,7 @@ from rfyd.engine.clash import Clash
 from rfyd.names import listing, plural, shorten, some_of
 from rfyd.rules.editing.corrections import Forgotten
 from rfyd.rules.heroes.creation import Joined
+from rfyd.rules.merging.clashes import HOW_TO_SETTLE, clash_lines
 from rfyd.rules.notebook.pages import PageChanged
 from rfyd.rules.notebook.threads import ThreadNoted
 from rfyd.rules.story.scenes import SceneOpened
@@ -63,9 +64,9 @@ class Outcome(NamedTuple):
     def as_json(self) -> dict[str, Any]:
         lines = [self.headline, *self.details]
         if self.clashes:
-            lines += ["The copies clash:", *(f"  {number}. {clash.line}" for number, clash in self.clashes)]
+            lines += clash_lines(self.clashes)
             if not self.preview:
-                lines.append("/adopt with a number takes the other side, and /adopt none leaves them as they stand.")
+                lines.append(HOW_TO_SETTLE)
         return {
             "ok": True,
             "result": self.result,

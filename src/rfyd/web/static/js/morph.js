@@ -27,13 +27,14 @@ export function morphChildren(old, fresh) {
   // Matching only ever looks forward, so no live node is moved: moving one would take its focus away.
   const olds = [...old.childNodes];
   const wanted = new Set([...fresh.children].map((child) => child.id).filter(Boolean));
+  const held = new Set([...fresh.children].filter((child) => child.hasAttribute("data-held")).map((child) => child.id));
   let at = 0;
   const dropUpTo = (end) => olds.slice(at, end).forEach((node) => kept(node) || node.remove());
 
   for (const child of [...fresh.childNodes]) {
     let found = at;
     while (found < olds.length && !alike(olds[found], child)) {
-      const wouldSkipAKeeper = !child.id && wanted.has(olds[found].id);
+      const wouldSkipAKeeper = (child.id ? held : wanted).has(olds[found].id);
       found = wouldSkipAKeeper || (child.nodeType === Node.TEXT_NODE && !kept(olds[found])) ? olds.length : found + 1;
     }
     if (found < olds.length) {

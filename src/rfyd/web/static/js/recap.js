@@ -19,7 +19,7 @@ async function update() {
   restorePlace(true);
 }
 
-new MutationObserver(update).observe($("#history"), { attributeFilter: ["data-revision"] });
+new MutationObserver(update).observe($("#history"), { attributeFilter: ["data-revision", "data-rewoven"] });
 
 on("click", "#recap > header button", () => {
   $("#recap").remove();
