@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import msgspec
 from msgspec.structs import replace
 
-from rfyd.campaign.story.records import AnyEvent, Original, Record, is_gap
+from rfyd.campaign.story.records import AnyEvent, Original, Record, is_gap, split_id
 from rfyd.engine import Amendment, Event
 from rfyd.engine.withheld import is_stand_in
 from rfyd.rules.merging.joins import Carried, CarriedText
@@ -47,7 +47,9 @@ class Reading:
         ids = tuple(self._ids.get(number, "") for number in ([*about, record.target] if record.target else about))
         flips = self._flips[ids[-1]] + 1 if ids and record.kind in ("undo", "redo") else 0
         kinds = set(map(type, record.events)) if record.kind == "move" else ()
-        after, opens, ends = tuple(sorted(self._newest)), SceneOpened in kinds, SceneEnded in kinds
+        source, join = split_id(record.id)  # a join of format 2 had seen the records that it copied
+        after = tuple(sorted({*self._newest, source} if join else self._newest))
+        opens, ends = SceneOpened in kinds, SceneEnded in kinds
         return Original(record.kind, after, ids, flips, "opens" if opens else "ends" if ends else "")
 
     def add(self, record: Record) -> Shared:
@@ -82,7 +84,25 @@ def record_set(records: Iterable[Record]) -> RecordSet:
 
 def union(ours: RecordSet, theirs: RecordSet) -> RecordSet:
     """A record of ours that gains nothing is the very same object."""
-    return theirs | {id: _fuller(own, theirs[id]) if id in theirs else own for id, own in ours.items()}
+    both = theirs | {id: _fuller(own, theirs[id]) if id in theirs else own for id, own in ours.items()}
+    for id, own in ours.items():
+        if id in theirs and (guessed := set(own.original.after).symmetric_difference(theirs[id].original.after)):
+            # A salvage links a record to the last one before the gap, which is needless once the gap is filled.
+            each = both[id]
+            needless = guessed & _seen_by(each.original.after, both)
+            after = tuple(other for other in each.original.after if other not in needless)
+            each = replace(each, original=replace(each.original, after=after))
+            both[id] = own if each == own else each
+    return both
+
+
+def _seen_by(ids: Iterable[str], records: RecordSet) -> set[str]:
+    seen, waiting = set[str](), list(ids)
+    while waiting:
+        if each := records.get(waiting.pop()):
+            waiting += set(each.original.after) - seen
+            seen.update(each.original.after)
+    return seen
 
 
 def _wholeness(shared: Shared) -> tuple[bool, bool, bool, int]:
@@ -99,7 +119,8 @@ def _fuller(own: Shared, other: Shared) -> Shared:
     if _wholeness(own) == _wholeness(other) and list(map(type, own.events)) == list(map(type, other.events)):
         filled = list(map(_filled, msgspec.to_builtins(own.events), msgspec.to_builtins(other.events)))
         events = msgspec.convert(filled, tuple[AnyEvent, ...])
-    original = replace(best.original, after=tuple(sorted({*own.original.after, *other.original.after})))
+    after = tuple(sorted({*own.original.after, *other.original.after}))
+    original = replace(best.original, after=after, flips=max(own.original.flips, other.original.flips))
     return own if (original, events) == (own.original, own.events) else Shared(own.record, original, events)
 
 
