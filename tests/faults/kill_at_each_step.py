@@ -9,6 +9,7 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryFile
 
+from rfyd.campaign.copies.erasing import erase_withdrawn
 from rfyd.campaign.file import schema
 from rfyd.campaign.library.folder import Library
 from rfyd.play import play
@@ -28,6 +29,7 @@ SCENARIOS = {
     "delete": lambda library: library.delete("Tale"),
     "play": lambda library: play(library.find("Tale"), "Two.", request="two"),
     "migrate": migrate,
+    "erase": lambda library: erase_withdrawn(library.find("Tale")),
 }
 # A step is a call that can change the disk.
 STEPS = {"connect", "execute", "executescript", "backup", "link", "unlink", "replace", "rename", "open", "mkdir"}

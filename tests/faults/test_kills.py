@@ -8,6 +8,7 @@ import pytest
 from campaign_files import campaign, sql, story
 from program import ROOT
 
+from rfyd.campaign.copies.erasing import erase_withdrawn
 from rfyd.campaign.file import schema
 from rfyd.campaign.library.folder import Library
 from rfyd.play import play
@@ -25,8 +26,8 @@ def killed(home, tmp_path):
     if not hasattr(os, "fork"):
         pytest.skip("needs fork")
 
-    def run(scenario, *, backed_up=True):
-        campaign("One.")
+    def run(scenario, *lines, backed_up=True):
+        campaign("One.", *lines)
         if not backed_up:
             shutil.rmtree(home / "backups")
         script, left = Path(__file__).with_name("kill_at_each_step.py"), tmp_path / "left"
@@ -74,3 +75,14 @@ def test_a_migration_is_whole_and_backed_up_or_not_begun_after_a_kill_at_any_ste
         migrated = bool(sql(ledger.path, "SELECT 1 FROM sqlite_master WHERE name = 'later'"))
         found.add((version - schema.FORMAT, migrated, len(ledger.backups.newest_first())))
     assert found == {(0, False, 0), (0, False, 1), (1, True, 1)}
+
+
+def test_a_campaign_is_whole_and_backed_up_after_a_kill_at_any_step_of_erasing(killed):
+    libraries, was_erased = killed("erase", "SECRET", "/undo"), set()
+    for library in libraries:
+        ledger = library.find("Tale")
+        assert story(ledger) == ["One."] and ledger.backups.newest_first()
+        was_erased.add(b"SECRET" not in ledger.path.read_bytes())
+        erase_withdrawn(ledger)
+        assert [path for path in library.home.rglob("*") if path.is_file() and b"SECRET" in path.read_bytes()] == []
+    assert was_erased == {False, True}
