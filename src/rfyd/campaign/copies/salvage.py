@@ -92,6 +92,7 @@ def _stand_ins(record: Record) -> Iterator[Record]:
         if isinstance(edit := record.events[0], EntryEdited):
             yield replace(record, events=(CarriedText(Card("story"), text=edit.text),))
         yield replace(record, target=None, events=tuple(map(carried, record.events)))
+    yield replace(record, kind="kept", target=None)
     yield replace(record, kind="kept", at=now(), target=None)
 
 

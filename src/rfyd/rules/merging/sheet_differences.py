@@ -13,7 +13,6 @@ from rfyd.rules.house import RuleSet
 from rfyd.rules.notebook.pages import PageChanged
 from rfyd.rules.notebook.renaming import rename
 
-RULES = "House rules"  # stands as `who` in a difference between house rules
 WHOLE_SHEET = "sheet"  # stands as `what` where we have no such character
 _NOT_COMPARED = ("kind", "abilities", "may_swap")
 _LINKED = (("hp", "max_hp", "status"), ("ap", "max_ap", "armor", "items"))  # each group is taken together
