@@ -103,13 +103,6 @@ class Log:
         meta = self.meta()
         return f"{meta['seed']}:{meta['dice']}" if "dice" in meta else meta["seed"]
 
-    def arrivals(self) -> tuple[int, int] | None:
-        """The first move that the last merge brought, and how many entries. None if more has been played since."""
-        query = """SELECT min(revision), count(*) FROM log CROSS JOIN moves USING (revision)
-            WHERE arrived AND arrived = ? AND +standing = ? AND amends IS NULL"""
-        first, count = self.connection.execute(query, (self.revision(), STANDING)).fetchone()
-        return (first, count) if count else None
-
     def is_from_elsewhere(self, revision: int) -> bool:
         return self.one("SELECT arrived FROM log WHERE revision = ?", revision) is not None
 

@@ -68,7 +68,7 @@ def _merge_into(view: View, archive: Archive, found: Comparison) -> Outcome:
         msgspec.convert(msgspec.to_builtins(view.state), State)
     view.log.roll_own_dice()
     numbers = {each.id: number for number, each in enumerate(order, 1) if each.id in stands}
-    before = {split_id(id)[0] for id in ours}
+    before = {split_id(id)[0] for id in stood}
     new = {number for id, number in numbers.items() if id not in before and records[id].original.kind == "move"}
     withdrawn, edited = [], 0
     for id, was in at_risk.items():
