@@ -10,7 +10,10 @@ import pytest
 from copies import both_ways, copy_of, game_of, merge, play, story_of
 
 from rfyd import Campaign
-from rfyd.campaign.story import applying
+from rfyd.campaign.story import applying, derived
+from rfyd.campaign.story.records import Record
+from rfyd.rules.merging.sheet_differences import SheetAdopted
+from rfyd.rules.notebook.pages import NpcNoted
 
 ADA = "/hero Ada tags=Climber items=Rope dice=" + "4," * 18 + "3"  # 12 HP, and 12 in each ability
 LOW_ROLLS, HIGH_ROLLS = ("dice=" + ",".join(face * 18) for face in "16")
@@ -68,6 +71,7 @@ def facts(campaign):
         "assumptions": state.world.assumptions,
         "recovery": state.rules.recovery,
         "threads": [(each.name, each.progress, each.clock) for each in state.threads],
+        "notes": [each.notes for each in state.threads],
         "place": names.get(state.place),
         "pages": sorted(name for name, page in pages.items() if page.group == "page"),
         "paths": {name: [names[end] for end in page.paths] for name, page in pages.items() if page.paths},
@@ -92,8 +96,9 @@ CASES = [
         story=["One.", "Two.", "Three."],
     ),
     case("a scene begins a run", "a: One.", "b: Two.", "a: /scene | Three.", story=["One.", "Two.", "Three."]),
-    case("an undone end ends no run", "*: /scene", "a: /end | /undo", "b: Two.", "a: One.", story=["One.", "Two."]),
+    case("an undone end ends no run", "*: /scene", "a: /end", "b: Two.", "a: /undo | One.", story=["One.", "Two."]),
     case("a slow clock", "a: One.", "b<a", "b@-99: Two.", "a: Three.", story=["One.", "Two.", "Three."]),
+    case("a slow clock after a merge", "a: One.", "b: Two.", "a<b", "a@-99: Three.", story=["One.", "Two.", "Three."]),
     case("an open scene waits", "a: /scene location=Inn", "b: /scene | /end", scene=(2, "Inn", ""), scenes=1),
     case("a scene set aside counts", "a: /scene", "b: /scene location=Inn", scene=(2, "Inn", ""), scenes=1),
     case("undo, redo and undo", "*: One. | Two.", "a: /undo | /redo", "b: /undo sure=yes", story=["One.", "Two."]),
@@ -144,6 +149,13 @@ CASES = [
     case("a star on an undone entry", "*: One.", "a: /undo", "b: /star", stars=[]),
     case("an edit of an undone entry", "*: One.", "a: /undo", f"b: /edit {ENTRY} Two.", story=["Two."]),
     # Conflicts
+    case(
+        "Nulls in a lost conflict",
+        "*: /supply Ada Oil | /conflict difficulty=normal danger=high spend=Oil party=Ada dice=3,2,4,4",
+        "a: /retreat sure=yes",
+        "b: /null 2",
+        conflict=None,
+    ),
     case("both retreat", f"*: {CONFLICT}", "a: /retreat", "b: /retreat", hp=9, conflict=None),
     case("a retreat, then a die", f"*: {CONFLICT}", "a: /retreat", "b: /narrate 3 Ow.", hp=9, story=["Ow."]),
     case("turns in a lost conflict", f"*: {CONFLICT}", "a: /retreat", "b: /turns Noor,Sam", conflict=None),
@@ -302,6 +314,7 @@ CASES = [
         name="Wren",
     ),
     # Renames
+    case("renamed, then healed", "*: /harm Ada 5", WREN, "b: /heal Ada 2", hp=9),
     case("renamed, then swapped", WREN, "b: /swap Ada str,dex", may_swap=False),
     case("renamed, then in a conflict", WREN, f"b: {CONFLICT}", conflict=(["Wren"], [False, False])),
     case(
@@ -314,6 +327,13 @@ CASES = [
     case("names that change hands", "a: /rename Ada Wren | /rename Pip Ada", "b: /harm Ada 2", hp=10, pip=(9, {})),
     case("a rename undone after it was sent", WREN, "b<a", "a: /undo", "b: /harm Wren 2", name="Ada", hp=10),
     # The notebook
+    case(
+        "a line added beside a rewriting",
+        "*: /thread Debt",
+        "a: /thread Debt note=Due",
+        "b: /thread Debt notes=Paid",
+        notes=["Due\nPaid"],
+    ),
     case(
         "assumptions move up",
         "*: /assume A | /assume B",
@@ -363,6 +383,30 @@ def test_two_copies_meet(merged, turns, expected):
 def test_moves_of_one_instant_fall_the_same_way_in_every_copy(merged):
     found = facts(merged("a@5: /set Ada dex=5 | A.", "b@5: /set Ada dex=6 | B."))
     assert (found["story"], found["clashes"]) in [(["A.", "B."], [("DEX", 6, 5)]), (["B.", "A."], [("DEX", 5, 6)])]
+
+
+def test_a_note_to_self_from_each_device_is_kept_and_is_no_clash(merged):
+    a = merged("a: /remind Oil", "b: One.")
+    b = copy_of(a, "json")
+    a.play("/remind Tar")
+    play(b, "/remind Rope", "/remind Wick")
+    assert merge(a, b, "json")["differences"] == []
+    assert "Note to self: Tar Wick" in " ".join(a.play("/recap")["text"].split())
+
+
+def test_events_that_only_older_formats_wrote_follow_a_rename(merged):
+    a = merged("a: /npc Vane", "b: One.")
+    b = copy_of(a)
+    play(a, "/rename Ada Wren", "/rename Vane Isolde")
+    with b._ledger.writing() as view:
+        events = SheetAdopted("Ada", {"hp": 7}), NpcNoted("Vane", "Limps", new=False)
+        for event in events:
+            event.apply(view.state)
+        view.log.append(Record(view.revision + 1, "move", applying.now(), "", events=events), view.state)
+        derived.catch_up(view.log)
+    merge(a, b)
+    assert [facts(a)[key] for key in ("name", "hp", "pages")] == ["Wren", 7, ["Isolde"]]
+    assert a.play("/look Isolde")["page"]["notes"] == "Limps"
 
 
 def test_a_spot_on_the_map_follows_its_page(merged):

@@ -19,7 +19,7 @@ from rfyd.rules.merging.fit_fighters import playing, seen_monsters
 from rfyd.rules.merging.identities import Gone
 from rfyd.rules.merging.joins import Carried, CarriedText, JoinBegan, JoinEnded
 from rfyd.rules.merging.meeting import Meeting, Takeable, fits
-from rfyd.rules.notebook.reminders import ReminderLeft, Starred
+from rfyd.rules.notebook.reminders import ReminderLeft, Starred, player_key
 from rfyd.rules.passages import StoryTold
 from rfyd.rules.rolls.ability_tests import Tested
 from rfyd.rules.rolls.free_rolls import Rolled, Sparked, TableRolled
@@ -63,12 +63,19 @@ class SceneCleared(Event, frozen=True, tag="scene-cleared"):
         return iter(())
 
 
-@fits(StoryTold, EpilogueTold, Rested, GivenAway, ReminderLeft, ClashesSettled)
+@fits(StoryTold, EpilogueTold, Rested, GivenAway, ClashesSettled)
 @fits(Asked, TableAsked, Interrupted, Rolled, TableRolled, Sparked, Prompted)
 @fits(JoinBegan, Carried, CarriedText, JoinEnded)
 def unchanged(event: Event, meeting: Meeting) -> Event:
     """These depend on nothing that another copy could change."""
     return event
+
+
+@fits(ReminderLeft)
+def reminder_left(event: ReminderLeft, meeting: Meeting) -> Event:
+    """One player's notes from two devices are both kept. That is no clash, which the others would see."""
+    unseen = meeting.supersede(("reminder", player_key(meeting.made.author)), event.text)
+    return ReminderLeft("\n".join(dict.fromkeys(filter(None, (*(mark.value for mark in unseen), event.text)))))
 
 
 @fits(RuleSet)
