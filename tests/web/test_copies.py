@@ -69,7 +69,7 @@ def test_play_by_post_from_sending_a_copy_to_settling_its_clashes(screen, tale, 
     screen.tap("Leave it as it stands")
     expect(page.locator("#clashes")).to_have_count(0)
     abilities = tale.state()["characters"][0]["abilities"]
-    assert (abilities["STR"], abilities["DEX"]) == (7, 12)
+    assert (abilities["str"], abilities["dex"]) == (7, 12)
 
 
 @pytest.mark.parametrize("within_the_original", [False, True])
