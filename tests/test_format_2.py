@@ -18,8 +18,6 @@ EXPORT, SHOWN, COPIES = (
     json.loads((FIXTURES / f"{name}.json").read_text(encoding="utf-8"))
     for name in ("campaign", "campaign.shown", "copies.shown")
 )
-# Entry 83 only listed aliases, which entry 84 replaced. Replaced words now leave the journal.
-SHOWN["journal"] = [entry for entry in SHOWN["journal"] if entry["number"] != 83]
 
 
 def check(campaign, shown=SHOWN, **changed):

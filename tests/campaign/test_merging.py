@@ -1,15 +1,15 @@
+"""Merging as an act on files: the preview, the backup, refusals and failures. test_merging_play.py has the game."""
+
 import json
-import random
 import re
 import shutil
 from contextlib import suppress
-from itertools import count
 
 import pytest
 from campaign_files import contents, sql
 from program import ROOT, rfyd, rfyd_json
 
-from rfyd import Campaign, NotAllowed, Refusal, StorageError
+from rfyd import Campaign, Refusal, StorageError
 
 ADA = "/hero Ada tags=Climber items=Rope dice=4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,3"  # 12 HP
 PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR the pier"
@@ -56,38 +56,24 @@ def test_a_copy_with_nothing_new_changes_no_byte(ours, theirs, home):
         play(ours, "More.")
 
 
-def test_a_copy_that_holds_all_of_ours_is_the_result_with_its_future_dice(ours, theirs):
+def test_a_copy_that_holds_all_of_ours_is_the_result(ours, theirs):
     play(theirs, "There.", "/harm Ada 3", "Wrong.", "/undo", "/edit 3 Shared, anew.")
     reply = ours.merge(theirs.path)
     assert (reply["result"], reply["added"], reply["differences"]) == ("forward", 2, [])
     assert (story(ours), ada(ours, "hp")) == (["Shared, anew.", "There."], (9,))
-    assert play(ours, "/roll 9d100") == play(theirs, "/roll 9d100")
+    assert (ours.journal(), sheets(ours)) == (theirs.journal(), sheets(theirs))
 
 
-def test_a_join_adds_their_entries_as_they_fell_and_leaves_our_sheets(ours, theirs):
-    play(ours, "Here.", "/harm Ada 10")
-    play(
-        theirs,
-        "There.",
-        "/test Ada dex dice=17",
-        "/harm Ada 5",
-        "Wrong.",
-        "/undo",
-        "/end Gone. dice=3,1",
-        author="Noor",
-    )
-    told, before = theirs.journal()[5:], sheets(ours)
+def test_their_entries_keep_their_authors_and_times_in_the_journal_and_every_export(ours, theirs):
+    play(ours, "Here.")
+    play(theirs, "There.", "/test Ada dex dice=17", "Wrong.", "/undo", "Gone.", "/say Tea?", author="Noor")
+    told = [(entry["text"], entry["at"], entry["author"]) for entry in theirs.journal()[5:]]
     reply = ours.merge(theirs.path)
-    assert (reply["result"], reply["added"]) == ("joined", 4)
-    assert {"who": "Ada", "what": "hp", "ours": 2, "theirs": 8} in reply["differences"]
-    assert sheets(ours) == before
-    assert story(ours) == ["Shared.", "Here.", "There.", "Gone."]
-    opening, *passage, closing = ours.journal()[7:]
-    assert "another copy" in opening["text"] and "Noor" in opening["text"] and "another copy" in closing["text"]
-    for key in ("text", "at", "author"):
-        assert [entry[key] for entry in passage] == [entry[key] for entry in told]
+    assert (reply["result"], reply["added"]) == ("joined", 3)
+    assert [(entry["text"], entry["at"], entry["author"]) for entry in ours.journal()[6:]] == told
     for format in ("markdown", "html", "lonelog"):
-        assert re.search("Here.*Meanwhile.*There.*Gone.*meet again", ours.export(format, story_only=True), re.DOTALL)
+        assert re.search("Here.*There.*Gone", ours.export(format, story_only=True), re.DOTALL)
+    assert play(ours, "/talk")["text"].count("Tea?") == 1
     assert Campaign.restore(ours.backup()).journal() == ours.journal()
 
 
@@ -97,53 +83,36 @@ def test_a_preview_says_the_same_and_changes_nothing_and_a_merge_backs_up_first(
     before = contents(home)
     preview = rfyd_json("merge", "Tale", theirs.path, "--preview")
     assert contents(home) == before
-    assert "Ada, HP: 12 here, 11 in the other copy" in rfyd("merge", "Tale", theirs.path, "--preview").stdout
+    assert "2 entries will arrive" in rfyd("merge", "Tale", theirs.path, "--preview").stdout
     assert rfyd_json("merge", "Tale", theirs.path) | {"text": ""} == preview | {"text": ""}
     [backup] = (home / "backups" / "Tale").glob("*-merge.backup")
     assert story(Campaign.restore(backup)) == ["Shared.", "Here."]
 
 
-def test_one_undo_takes_a_join_back_and_the_file_can_then_be_merged_anew(ours, theirs):
-    play(ours, "Here.")
-    play(theirs, "There.", "/edit 3 Edited.", "/tick Debt 2", "/world genre=Noir", "/say Tea?")
-    before = ours.journal(), sheets(ours)
-    ours.merge(theirs.path)
-    joined = ours.journal(), sheets(ours)
-    assert ours.merge(theirs.path)["result"] == "ahead"
-    for line, expected in (("/undo", before), ("/redo", joined), ("/undo", before)):
-        play(ours, line)
-        assert (ours.journal(), sheets(ours)) == expected
-    assert ours.merge(theirs.path)["added"] == 3
-    assert (story(ours), sheets(ours)) == (["Edited.", "Here.", "There."], joined[1])
-    assert play(ours, "/talk")["text"].count("Tea?") == 1
-
-
-def test_once_each_has_merged_the_other_both_are_the_same_and_either_can_take_a_difference(ours, theirs):
+def test_once_each_has_merged_the_other_both_are_the_same_and_a_request_is_still_answered_once(ours, theirs):
     play(ours, "Here.")
     theirs.play("There.", id="q1")
     play(theirs, "/harm Ada 4")
     ours.merge(theirs.path)
     back = theirs.merge(ours.path)
     assert (back["result"], back["added"]) == ("forward", 1)
-    assert back["differences"] == [{"who": "Ada", "what": "hp", "ours": 8, "theirs": 12}]
     assert (theirs.journal(), sheets(theirs)) == (ours.journal(), sheets(ours))
     assert theirs.play("There.", id="q1")["text"] == "There." and story(theirs) == ["Shared.", "Here.", "There."]
-    assert "warning" not in play(theirs, "/adopt 1")
+    assert "warning" not in play(theirs, "Next.")
     assert ada(theirs, "hp") == (8,)
 
 
-def test_two_who_join_each_other_at_once_agree_after_one_more_exchange(ours, theirs, tmp_path):
+def test_two_whose_files_cross_in_the_post_agree(ours, theirs, tmp_path):
     play(ours, "Here.", "/tick Debt")
     play(theirs, "There.", "/tick Debt 2")
-    for turn in range(2):
-        sent = [copy_of(each, tmp_path / f"{each.name}{turn}.rfyd").path for each in (ours, theirs)]
-        ours.merge(sent[1])
-        theirs.merge(sent[0])
+    sent = [copy_of(each, tmp_path / f"{each.name}-sent.rfyd").path for each in (ours, theirs)]
+    ours.merge(sent[1])
+    theirs.merge(sent[0])
     assert (ours.journal(), sheets(ours)) == (theirs.journal(), sheets(theirs))
     assert (sorted(story(ours)), ours.state()["threads"][0]["progress"]) == (["Here.", "Shared.", "There."], 3)
 
 
-def test_threads_and_the_world_are_merged_three_ways(ours, theirs):
+def test_threads_and_the_world_take_the_changes_of_both(ours, theirs):
     play(ours, "/tick Debt", "/thread Debt note=Ours", "/world genre=Pulp premise=Thieves", "/thread Both notes=One")
     play(theirs, "/tick Debt 2", "/thread Debt note=Theirs", "/rename Debt Oath", "/thread Both notes=Two")
     play(theirs, "/world genre=Noir tech=Steam", "/forget assumption=1", "/assume Gulls spy", "/thread New clock=4")
@@ -182,29 +151,13 @@ def test_an_entry_that_both_edited_keeps_both_texts(ours, theirs, here, there, m
     assert story(ours) == story(theirs) == merged
 
 
-def test_a_later_edit_or_redo_of_theirs_reaches_the_passage(ours, theirs):
+def test_a_later_edit_or_redo_of_theirs_arrives(ours, theirs):
     play(ours, "Here.")
     play(theirs, "First.", "Second.", "/undo")
     ours.merge(theirs.path)
     play(theirs, "/redo", "/edit 6 First, anew.")
     assert ours.merge(theirs.path)["added"] == 1
     assert story(ours) == ["Shared.", "Here.", "First, anew.", "Second."]
-
-
-def test_taking_a_difference_brings_along_what_it_needs(ours, theirs):
-    play(ours, "Here.")
-    play(theirs, "/harm Ada 99", "/die Ada", "/rename Ada Quill", "/ally Pip track=5", "/rule ties succeed")
-    listed = [(each["who"], each["what"]) for each in ours.merge(theirs.path)["differences"]]
-    assert listed == [("Ada", "name"), ("Ada", "hp"), ("Ada", "status"), ("Pip", "sheet"), ("House rules", "ties")]
-    play(ours, "/adopt 2")
-    assert ada(ours, "name", "hp", "status") == ("Ada", 0, "dead")
-    with pytest.raises(Refusal, match=r"no open difference.*\(4\) Pip is only"):
-        play(ours, "/adopt 3")
-    play(ours, "/adopt all")
-    assert sheets(ours) == sheets(theirs)
-    assert "Pip" in play(ours, "/look Pip")["text"]
-    with pytest.raises(NotAllowed, match="nothing to adopt"):
-        play(ours, "/adopt all")
 
 
 def test_pictures_come_along_in_every_kind_of_copy(ours, theirs, tmp_path):
@@ -242,7 +195,7 @@ def test_a_merge_that_fails_half_way_changes_nothing(ours, theirs, monkeypatch):
     play(ours, "Here.")
     play(theirs, "There.")
     before = ours.path.read_bytes()
-    monkeypatch.setattr("rfyd.campaign.copies.merging.join.JoinEnded", None)
+    monkeypatch.setattr("rfyd.campaign.story.log.Log.roll_own_dice", None)  # it comes after the log is rewritten
     with pytest.raises(TypeError):
         ours.merge(theirs.path)
     assert ours.path.read_bytes() == before
@@ -265,107 +218,16 @@ def test_copies_of_a_released_file_that_were_migrated_apart_still_merge(file, tm
     assert story(one) == [*before, "Here.", "There."]
 
 
-def test_every_kind_of_event_can_be_carried(tmp_path):
+def test_every_kind_of_move_arrives(tmp_path):
     ours = Campaign.create("Tale", seed=1)
     theirs = copy_of(ours, tmp_path / "theirs.rfyd")
+    play(ours, "Here.")
     for line in (ROOT / "tests/fixtures/every_event.txt").read_text(encoding="utf-8").splitlines():
         with suppress(Refusal):
             theirs.play(line)
-    play(ours, "Here.")
     ours.merge(theirs.path)
     assert len(story(theirs)) > 5 and story(ours) == ["Here.", *story(theirs)]
-    play(ours, "/adopt all")
-    assert [each["name"] for each in ours.state()["characters"]] == [
-        each["name"] for each in theirs.state()["characters"]
-    ]
+    assert sheets(ours) == sheets(theirs)
     ours.export("json", to=tmp_path / "joined.json")
     assert Campaign.restore(tmp_path / "joined.json").journal() == ours.journal()
     assert all(ours.export(format) for format in ("markdown", "html", "lonelog"))
-
-
-MECHANICS = (
-    *("/harm Ada 5", "/harm Ada 9", "/heal Ada 3", "/spare Ada A limp", "/die Ada", "/set Ada max_hp=20 hp=20"),
-    *(
-        "/ally Pip",
-        "/hero Pip",
-        "/monster Pip",
-        "/rename Pip Wren",
-        "/trait Ada item Mail armor=heavy",
-        "/drop Ada Mail",
-    ),
-    *(
-        "/tick Debt",
-        "/tick Debt -1",
-        "/thread Debt clock=2",
-        "/forget thread=Debt",
-        "/thread Debt",
-        "/rename Debt Oath",
-    ),
-    *(
-        "/npc Vane note=Sly",
-        "/end",
-        "/scene",
-        "/conflict",
-        "/settle",
-        "/finish",
-        "/say Tea?",
-        "/adopt 1",
-        "/adopt 2",
-        "/adopt all",
-    ),
-)
-
-
-def assert_possible(state):
-    fighters = state["characters"] + state["monsters"]
-    for group in (fighters, state["threads"], state["cast"]):
-        assert len({each["name"].casefold() for each in group}) == len(group)
-    for each in fighters:
-        assert 0 <= each["hp"] <= each["max_hp"] and 0 <= each.get("ap", 0) <= each.get("max_ap", 0)
-        assert (each["hp"] == 0) == (each["status"] in ("down", "dead", "beaten"))
-        assert set(each.get("armor", ())) <= set(each.get("items", ()))
-    assert all(0 <= thread["progress"] <= thread["clock"] for thread in state["threads"])
-
-
-def words(campaign):
-    return re.findall(r"W\d+", " ".join(story(campaign)))
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_three_copies_come_together_whatever_is_played_edited_undone_and_exchanged(ours, tmp_path, seed):
-    """Each text is one new word. A word may go only if some player took it out of their own story."""
-    copies = [ours, *(copy_of(ours, tmp_path / f"{name}.rfyd") for name in "bc")]
-    chance, numbers = random.Random(seed), count()
-    written, taken_out = set(), set()
-
-    def exchange(campaign, other):
-        before = set(words(campaign) + words(other))
-        campaign.merge(other.path)
-        assert before - taken_out <= set(words(campaign))
-        assert campaign.merge(other.path)["result"] in ("same", "ahead")
-
-    for _ in range(50):
-        campaign, other = chance.sample(copies, 2)
-        before, word = set(words(campaign)), f"W{next(numbers)}"
-        told = [entry["number"] for entry in campaign.journal() if entry["story"]] or [0]
-        edit, delete = f"/edit {chance.choice(told)} {word}", f"/delete {chance.choice(told)}"
-        line = chance.choices(
-            [word, edit, delete, "/undo", "/redo", chance.choice(MECHANICS), ""], [6, 2, 0.5, 3, 2, 6, 5]
-        )[0]
-        if line:
-            with suppress(Refusal):
-                campaign.play(line)
-            written |= set(words(campaign))
-            taken_out |= before - set(words(campaign))
-        else:
-            exchange(campaign, other)
-        assert len(words(campaign)) == len(set(words(campaign)))
-        assert_possible(campaign.state())
-
-    for one, other in ((0, 1), (0, 2), (1, 0), (2, 0)):
-        exchange(copies[one], copies[other])
-    assert written - taken_out <= set(words(ours)) and len(words(ours)) == len(set(words(ours))) > 0
-    for campaign in copies:
-        assert (campaign.journal(), sheets(campaign)) == (ours.journal(), sheets(ours))
-        assert_possible(campaign.state())
-    assert sheets(Campaign.restore(ours.path)) == sheets(ours)

@@ -78,7 +78,7 @@ def test_a_conflicted_copy_and_a_rescue_are_offered_for_merging_until_their_play
     assert rfyd("list").stdout.count('rfyd merge "Tale"') == 2
     for each in found:
         Campaign(ledger).merge(each.path)
-    assert story(ledger) == ["Shared.", "Here.", "There.", "Rescued."]
+    assert story(ledger) == ["Shared.", "There.", "Rescued.", "Here."]
     assert "rfyd merge" not in rfyd("list").stdout
     conflicted.take_new_id()
     assert strays(Library()) == []
@@ -197,7 +197,7 @@ def test_json_on_standard_output_is_ascii_and_restores(tmp_path):
     campaign("Café 🎲 부산")
     text = rfyd("export", "Tale", "--format", "json").stdout
     (tmp_path / "piped.json").write_text(text, encoding="utf-16")
-    assert text.isascii() and json.loads(text)["version"] == 2
+    assert text.isascii() and json.loads(text)["version"] == 3
     assert story(Campaign.restore(tmp_path / "piped.json")._ledger) == ["Café 🎲 부산"]
 
 

@@ -2,6 +2,7 @@ import re
 import unicodedata
 
 import pytest
+from another_copy import with_an_old_join
 from markdown_it import MarkdownIt
 
 from rfyd import commands
@@ -18,14 +19,15 @@ HERO = "/hero Ada dice=" + "4," * 18 + "3"
 
 # For each kind of event, what one line of fixtures/every_event.txt must come to. Amendments show as their effect.
 WRITTEN = {
+    "carried": "(note: Interrupt. d12: ",
+    "clashed": "(note: Two copies differ. Stowaway",
+    "orphaned": "(note: Written on Far Shore.)\n```\n\nMisty",
     "fight-left": "=> The party flees from 2 × Rower.\n[F:Rower 1|gone] [F:Rower 2|gone]",
     "group-appeared": "[F:Rower 1|HP 3|DC 10|damage 1d4|Standard]\n[F:Rower 2|HP 4|DC 10|damage 1d4|Standard]",
     "ally-joined": "[PC:Pip|ally|HP 4]",
     "armor-worn": "[PC:Ada Quill|AP 2]",
     "asked": "? Is the door locked? (Likely)\nd: Oracle 4dF[-,0,+,-] -> Yes, but",
     "assumed": "(note: Assumed: The night watch can be bought.)",
-    "carried": "(note: Stowaway joins the party, with 5 HP.)",
-    "carried-text": "\nA gull screams.\n",
     "concept-set": "[PC:Ada Quill|concept:A cat burglar who wants out]",
     "conflict-rolled": "d: Easy conflict 3d6[6,3,1] vs danger 5 -> Safe: 6. Costly: 3, 1",
     "conflict-won": "=> Goal won: Take the lamp room.",
@@ -40,8 +42,6 @@ WRITTEN = {
     "hero-made": "[PC:Bram|STR 13|DEX 9|CON 6|INT 12|WIS 16|CHA 8|HP 6|Wealth d6]",
     "hero-typed-in": "[PC:Wren|Level 1|STR 15|DEX 13|CON 9|INT 10|WIS 8|CHA 12|HP 9|Wealth d8]",
     "interrupted": "tbl: Interrupt d12=2 -> NPC Action: Captain Vane",
-    "join-began": "(note: From another copy. 2 entries, with no effect on the sheets.)",
-    "join-ended": "(note: Joined another copy, with 2 entries. The sheets differed: ",
     "level-gained": "=> [PC:Bram|Level 2|STR 14|CON 7|HP+1]",
     "monster-appeared": "[F:Ghoul|HP 9|DC 15|damage 2d4|Hard]",
     "monster-left": "[F:Ghoul|gone]",
@@ -63,7 +63,6 @@ WRITTEN = {
     "scene-opened": "[L:The customs shed|crates|a dozing guard]",
     "scene-reframed": "(purpose: Find the manifest, unseen)",
     "scores-swapped": "[PC:Ada Quill|STR 9|DEX 15|HP 12]",
-    "sheet-adopted": "(note: Stowaway, as in the other copy. The whole sheet.)",
     "spared": "=> Spared. [PC:Bram|HP 1|-down|+A limp that tells the weather]",
     "sparked": "tbl: Action 1d100=5 -> Awaken\ntbl: Theme 1d100=60 -> Machine",
     "story-told": "\n\nRain again",
@@ -77,8 +76,15 @@ WRITTEN = {
     "usage-changed": "d: Torches d8=2 -> Step down\n=> [PC:Ada Quill|Torches d8→d6]",
     "world-described": "Genre: occult pulp. Setting: Lisbon, 1931. Technology: radios and séances.",
 }
-# These are for the player and not for a reader, or else only format 1 wrote them.
+JOINED_BY_FORMAT_2 = {
+    "carried-text": "\nA gull screams.\n",
+    "join-began": "(note: From another copy. 6 entries, by Sam and Host, with no effect on the sheets.)",
+    "join-ended": "(note: Joined another copy, with 6 entries. The sheets differed: ",
+    "sheet-adopted": "(note: Wren, as in the other copy. HP 7.)",
+}
+# These are for the player and not for a reader, or a merge's own bookkeeping, or else only format 1 wrote them.
 UNWRITTEN = {"reminder-left", "spot-chosen", "starred", "npc-noted"}
+UNWRITTEN |= {"clashes-settled", "figure-merged", "scene-cleared", "scene-set-aside"}
 
 
 def notation(text):
@@ -88,8 +94,14 @@ def notation(text):
 
 def test_every_kind_of_event_is_written_in_lonelog(everything):
     played = export(everything, "lonelog").partition("## Where things stand")[0]
-    assert {*WRITTEN, *UNWRITTEN} == {kind.__struct_config__.tag for kind in EVENTS}
+    assert {*WRITTEN, *JOINED_BY_FORMAT_2, *UNWRITTEN} == {kind.__struct_config__.tag for kind in EVENTS}
     assert {tag: text for tag, text in WRITTEN.items() if text not in played} == {}
+
+
+def test_a_join_of_format_2_is_written_in_lonelog(tmp_path):
+    played = with_an_old_join(tmp_path).export("lonelog")
+    assert {tag: text for tag, text in JOINED_BY_FORMAT_2.items() if text not in played} == {}
+    assert [line for line in notation(played) if not LINE.fullmatch(line)] == []
 
 
 def test_every_line_of_notation_is_well_formed(everything):

@@ -39,7 +39,7 @@ moves = st.tuples(st.sampled_from(LINES) | st.text(min_size=1, max_size=20), st.
 def observed(ledger):
     campaign = Campaign(ledger)
     with ledger.view() as view:
-        records = [replace(record, request=None, reply=None) for record in view.log.records()]
+        records = [replace(record, request=None, reply=None, arrived=None) for record in view.log.records()]
         history = records, view.log.to_undo(), view.log.to_redo()
     return campaign.state() | {"name": ""}, campaign.journal(), history
 
@@ -138,9 +138,9 @@ def test_a_file_cut_anywhere_is_called_truncated(played, restoring):
         ('"seed":"1"', '"seed":"2"', "edited or damaged.*checksum"),
         ('"checksum"', '"sum"', "edited or damaged.*no 'checksum'"),
         ('"log": [', '"log": [,', "edited or damaged.*malformed"),
-        ('"version": 2', '"version": "two"', "edited or damaged"),
+        ('"version": 3', '"version": "two"', "edited or damaged"),
         ("rfyd-campaign", "mine", "edited or damaged"),
-        ('"version": 2', '"version": 3', "newer rfyd.*Upgrade"),
+        ('"version": 3', '"version": 4', "newer rfyd.*Upgrade"),
     ],
 )
 def test_an_edited_or_newer_file_names_the_cause_and_creates_nothing(everything, restoring, home, old, new, cause):

@@ -4,13 +4,13 @@ import html
 import re
 
 import pytest
+from another_copy import OLD_EVENTS
 from markdown_it import MarkdownIt
 from ruamel.yaml import YAML
 
 from rfyd import Refusal, commands
 from rfyd.export.formats import export
 from rfyd.rules import EVENTS
-from rfyd.rules.notebook.pages import NpcNoted
 from rfyd.wording.entries import cards
 
 READER = MarkdownIt("js-default", {"html": True})
@@ -57,7 +57,7 @@ def as_read(text, format):
 
 def test_the_script_holds_every_kind_of_event(everything):
     with everything.view() as view:
-        assert {type(event) for entry in view.journal.forwards() for event in entry.events} == set(EVENTS) - {NpcNoted}
+        assert {type(event) for entry in view.journal.forwards() for event in entry.events} == set(EVENTS) - OLD_EVENTS
 
 
 @pytest.mark.parametrize("format", ["markdown", "html"])

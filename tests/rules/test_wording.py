@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from another_copy import join_another_copy
+from another_copy import join_another_copy, with_an_old_join
 from program import ROOT
 
 import rfyd
@@ -14,11 +14,11 @@ SCRIPT = (ROOT / "tests" / "fixtures" / "every_event.txt").read_text(encoding="u
 
 
 @pytest.fixture
-def events(game):
+def events(game, tmp_path):
     game(*SCRIPT)
     join_another_copy(game.campaign)
-    with game.campaign._ledger.view() as view:
-        return [event for entry in view.journal.forwards() for event in entry.events]
+    with game.campaign._ledger.view() as view, with_an_old_join(tmp_path)._ledger.view() as old:
+        return [event for each in (view, old) for entry in each.journal.forwards() for event in entry.events]
 
 
 def test_the_script_leaves_every_kind_of_event_in_the_journal(events):
@@ -28,7 +28,7 @@ def test_the_script_leaves_every_kind_of_event_in_the_journal(events):
 def test_every_event_has_a_card_in_whole_sentences_with_no_raw_values(events):
     for event in events:
         line = event.card().line
-        assert line or event.card().kind == "story"
+        assert line or event.card().kind in ("story", "edit")  # the journal shows no card for an edit
         assert not re.search(r"None|\.\.|\?\.|  |\n|\(\)|: \.|max_|[a-z]-(failure|success|bad|negative)", line), line
         assert not line or (not line[0].islower() and line.rstrip("”)")[-1] in ".?!"), line
 
