@@ -21,6 +21,7 @@ from rfyd.rules.house import Rule
 from rfyd.rules.ideas.random_moves import NextRoom, QuickStart, Random
 from rfyd.rules.merging.clashes import Adopt
 from rfyd.rules.notebook.maps import Go, Path, Put
+from rfyd.rules.notebook.own_world import Generator
 from rfyd.rules.notebook.pages import Faction, Npc, Page, Place
 from rfyd.rules.notebook.reminders import Remind, Star
 from rfyd.rules.notebook.threads import Close, Thread, Tick
@@ -55,6 +56,7 @@ __all__ = [
     "Flee",
     "Forget",
     "Gain",
+    "Generator",
     "Give",
     "Go",
     "Harm",

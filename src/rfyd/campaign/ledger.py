@@ -17,7 +17,8 @@ from rfyd.campaign.story.view import View
 from rfyd.engine.state import State
 from rfyd.errors import Refusal
 from rfyd.names import printable
-from rfyd.tables.shelf import Shelf
+from rfyd.worlds.campaign_shelf import CampaignShelf
+from rfyd.worlds.shelf import WorldShelf
 
 __all__ = ["Ledger", "Reply", "View"]
 
@@ -35,7 +36,24 @@ class Ledger:
         self.backups: Backups = Backups(self.store, home)
         self.uploads = Uploads(self.backups.folder)
         self._is_new_day = False
-        self.shelf, self.bestiary = Shelf(home), Bestiary(home)
+        self.home, self.bestiary = home, Bestiary(home)
+
+    def shelf_in(self, view: View) -> CampaignShelf:
+        """The tables as this campaign sees them. Use it before the view ends."""
+        return CampaignShelf(self.home, view.journal.held_by, lambda: self._ready_world(view.state))
+
+    @property
+    def shelf(self) -> CampaignShelf:
+        """The same, to use while no view is open."""
+
+        def held(owner: str) -> dict[str, str]:
+            with self.view() as view:
+                return view.journal.held_by(owner)
+
+        return CampaignShelf(self.home, held, lambda: self._ready_world(self.state()))
+
+    def _ready_world(self, state: State) -> str:
+        return "" if state.holds_world else WorldShelf(self.home).of_genre(state.world.genre) or state.ready_world
 
     def create(self, seed: int | None = None) -> None:
         id = new_id()
@@ -129,7 +147,7 @@ class Ledger:
             if request and (first := view.log.reply_to(request, author)):
                 return first
             with self.uploads.offered(view, command, author if guest else None):
-                reply = apply_command(view, command, faces, author, request, self.shelf, self.bestiary, guest)
+                reply = apply_command(view, command, faces, author, request, self.shelf_in(view), self.bestiary, guest)
             used = used_by(view, command)
         self.uploads.drop(used)
         if self._is_new_day:
@@ -150,7 +168,7 @@ class Ledger:
     ) -> Reply:
         """Play a command in a writing view that is open already."""
         with self.uploads.offered(view, command, None):
-            return apply_command(view, command, faces, author, request, self.shelf, self.bestiary)
+            return apply_command(view, command, faces, author, request, self.shelf_in(view), self.bestiary)
 
     @property
     def notice(self) -> str:

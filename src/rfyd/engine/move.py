@@ -12,7 +12,7 @@ from rfyd.engine.event import Entry, Event
 from rfyd.engine.notebook import Notebook
 from rfyd.engine.registry import Registered
 from rfyd.engine.state import State
-from rfyd.tables.shelf import Shelf
+from rfyd.worlds.campaign_shelf import CampaignShelf
 
 
 class Past(Protocol):
@@ -37,7 +37,7 @@ class Turn:
 
     state: State
     dice: Dice
-    shelf: Shelf
+    shelf: CampaignShelf
     bestiary: Bestiary
     past: Past
     notebook: Notebook

@@ -111,6 +111,11 @@ class Notebook(PageIndex, Protocol):
     def titles(self, *kinds: AnyKind) -> list[PageTitle]:
         """Oldest first. With no kinds, every page but those of characters and threads."""
 
+    def pinned(self) -> list[PageTitle]: ...
+
+    def some(self, kind: AnyKind, start: float, most: int) -> list[PageTitle]:
+        """A few that are not gone, from this far through the notebook. It costs the same in any notebook."""
+
     def count(self, *kinds: AnyKind) -> int: ...
 
     def names_holding(self, name: str) -> list[str]:

@@ -170,7 +170,9 @@ class Conflict(Struct):
 
 class State(Struct):
     world: World = field(default_factory=World)
-    ready_world: str = ""  # the one that random heroes and scenes are drawn from
+    ready_world: str = ""  # the name of the library's world that the campaign's own began as
+    holds_world: bool = False  # False where the tables are still only the library's
+    oracles_held: list[str] = []  # the keys of the oracle's tables that the campaign holds
     rules: HouseRules = field(default_factory=HouseRules)
     characters: list[Character] = []
     monsters: list[Monster] = []

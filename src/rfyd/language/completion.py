@@ -21,8 +21,8 @@ from rfyd.language.verbs import Field, Verb
 from rfyd.names import fold, matches, shorten
 from rfyd.rules import house
 from rfyd.rules.heroes.traits import CONCEPT, categories
-from rfyd.tables.shelf import Shelf
 from rfyd.wording.recap import points
+from rfyd.worlds.campaign_shelf import CampaignShelf
 
 MAX_OFFERED = 100
 _LONGEST_LINE = 2_000  # past this it is prose, and nothing is offered
@@ -49,7 +49,7 @@ def complete_in(ledger: Ledger, before_cursor: str, *kinds: AnyKind, at_prompt: 
 
 
 def complete(
-    before_cursor: str, state: State, shelf: Shelf, pages: Sequence[PageTitle] = (), *, at_prompt: bool = False
+    before_cursor: str, state: State, shelf: CampaignShelf, pages: Sequence[PageTitle] = (), *, at_prompt: bool = False
 ) -> list[Completion]:
     """`at_prompt` also offers the commands that only the terminal carries out."""
     if found := _mention(before_cursor, pages):
@@ -89,7 +89,7 @@ def _mention(line: str, pages: Sequence[PageTitle]) -> list[Completion]:
     ]
 
 
-def _odds(line: str, start: int, state: State, shelf: Shelf) -> list[Completion]:
+def _odds(line: str, start: int, state: State, shelf: CampaignShelf) -> list[Completion]:
     """`/odds` is followed by a move, without its slash."""
     move = line[start:].lstrip().removeprefix("/")
     shift, found = len(line) - len(move), [] if fold(move).startswith("odds") else complete(f"/{move}", state, shelf)
@@ -107,7 +107,7 @@ def written(value: str, *, bare_spaces: bool = False) -> str:
 
 class _Offering:
     def __init__(
-        self, verb: Verb, line: str, start: int, state: State, shelf: Shelf, pages: Sequence[PageTitle]
+        self, verb: Verb, line: str, start: int, state: State, shelf: CampaignShelf, pages: Sequence[PageTitle]
     ) -> None:
         self.verb, self.line, self.state, self.shelf, self.pages = verb, line, state, shelf, pages
         self.fields = {field.key: field for field in verb.fields}
@@ -197,7 +197,7 @@ class _Offering:
         if field.refers == "table":
             return self.tables()
         if field.refers == "world":
-            return dict.fromkeys(self.shelf.worlds(), "a ready world")
+            return dict.fromkeys(self.shelf.worlds.names(), "a world")
         if field.refers:
             about: dict[str, str] = {page.name: page.kind for page in self.pages}
             about |= {thread.name: thread.notes for thread in state.threads}
@@ -212,7 +212,7 @@ class _Offering:
         if place == "rule value" and (rule := first.replace("-", "_")) in house.MEANINGS:
             return dict.fromkeys(house.choices(rule), "") | (self.tables() if rule.startswith("oracle") else {})
         if place == "random name" and first == "world":
-            return dict.fromkeys(self.shelf.worlds(), "a ready world")
+            return dict.fromkeys(self.shelf.worlds.names(), "a world")
         if place == "help topic":
             return {verb.name: verb.summary for verb in all_verbs()} | dict.fromkeys(CHAPTERS, "chapter")
         if place == "narrate face" and conflict:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rfyd.dice import Expression, parse
 from rfyd.errors import Refusal
+from rfyd.tables.slots import SLOT
 
 MARK = re.compile(r"\[\[([^\[\]|]{1,500})(?:\|([^\[\]]{0,500}))?\]\]")
 THIS_TABLE = "this table"
@@ -64,7 +65,9 @@ def reference_in(mark: str) -> Reference:
 
 def references_in(text: str) -> list[str]:
     """The names of the other tables that a result rolls on."""
-    names = (reference_in(mark[1]).name for mark in MARK.finditer(text) if not dice_in(mark[1]))
+    names = (
+        reference_in(mark[1]).name for mark in MARK.finditer(text) if not (dice_in(mark[1]) or SLOT.fullmatch(mark[0]))
+    )
     return [name for name in names if name != THIS_TABLE]
 
 

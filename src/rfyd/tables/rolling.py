@@ -1,6 +1,7 @@
 """Rolls on a table, and follows the dice, references and “roll twice” in the result."""
 
 import re
+from collections.abc import Callable
 from itertools import count, takewhile
 
 from msgspec import Struct
@@ -8,6 +9,7 @@ from msgspec import Struct
 from rfyd.dice import Dice, Expression, Face, Roll, roll
 from rfyd.errors import Ambiguous, NotAllowed
 from rfyd.names import shorten
+from rfyd.tables import slots
 from rfyd.tables.model import Row, Table
 from rfyd.tables.placeholders import (
     MARK,
@@ -40,26 +42,29 @@ class TableRoll(Struct, frozen=True):
     notes: tuple[str, ...] = ()
 
 
-def roll_table(table: Table, dice: Dice, shelf: Shelf) -> TableRoll:
-    """Dice are used in reading order: the table's own, then whatever its result holds, left to right."""
+def roll_table(table: Table, dice: Dice, shelf: Shelf, fill: Callable[[str], str] = slots.filled) -> TableRoll:
+    """Dice are used in reading order: the table's own, then whatever its result holds, left to right.
+
+    `fill` is given the result with its slots still in it.
+    """
     roller = _Roller(dice, shelf)
     first = roller.roll_on(table)
     text = roller.result(table, first.total, ())
     if len(text) > MAX_LENGTH or roller.length > MAX_LENGTH:
         text = text[: MAX_LENGTH - 1] + "…"
         roller.note(f"The result was cut at {MAX_LENGTH:,} characters.")
-    return TableRoll(table.name, table.die, first.total, first.faces, text, tuple(roller.notes))
+    return TableRoll(table.name, table.die, first.total, first.faces, fill(text), tuple(roller.notes))
 
 
 def can_roll(name: str, by: Table, shelf: Shelf) -> bool:
     """Whether a reference in `by` to this name leads to a table."""
     try:
-        return bool(_tables_named(name, by, shelf))
+        return bool(tables_named(name, by, shelf))
     except Ambiguous:
         return False
 
 
-def _tables_named(name: str, by: Table, shelf: Shelf) -> list[Table]:
+def tables_named(name: str, by: Table, shelf: Shelf) -> list[Table]:
     """One table, or the columns of one that was split. Empty if there is none."""
     if table := by if name == THIS_TABLE else shelf.referred(name, by):
         return [table]
@@ -133,6 +138,8 @@ class _Roller:
         return ""
 
     def mark(self, mark: re.Match[str], table: Table, trail: Trail) -> str:
+        if slots.SLOT.fullmatch(mark[0]):
+            return mark[0]
         if not self.may_roll():
             return label_of(mark)
         try:
@@ -177,7 +184,7 @@ class _Roller:
         if (by.key, name) not in self.referred:
             self.referred[by.key, name] = []
             try:
-                self.referred[by.key, name] = _tables_named(name, by, self.shelf)
+                self.referred[by.key, name] = tables_named(name, by, self.shelf)
             except Ambiguous as refusal:
                 self.note(str(refusal))
             else:

@@ -41,10 +41,6 @@ class Shelf:
             return file.get(shipped.key) or shipped
         return shipped
 
-    def worlds(self) -> list[str]:
-        """The titles of the starter set's worlds."""
-        return [pack.title for pack in starter.packs() if pack.is_world]
-
     def referred(self, name: str, by: Table) -> Table | None:
         """The table that a reference in `by` means, from its own collection first. None if it is missing."""
         if by.starter:

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from rfyd.names import fold
-from rfyd.tables import own_format
+from rfyd.tables import own_format, sections
 from rfyd.tables.model import Table
 
 PACKS = Path(__file__).with_name("packs")
@@ -18,13 +18,20 @@ class Pack:
         self._text = path.read_text(encoding="utf-8")
         self.is_world = path.parent.name == "worlds"
         self.title: str = re.findall(r"^# (.+)", self._text, re.MULTILINE)[0].strip()
-        self.names = {fold(name) for name in re.findall(r"^## (.+)", self._text, re.MULTILINE)}
+        self.names = {fold(name) for name in re.findall(r"^## ([^:\n]+)$", self._text, re.MULTILINE)}
         self._tables: dict[str, Table] = {}
 
     def tables(self) -> dict[str, Table]:
         """By folded name."""
         if not self._tables:
-            self._tables = {fold(table.name): replace(table, starter=True) for table in own_format.read(self._text)}
+            facts = own_format.front_matter(self._text.splitlines())[0]
+            found = (
+                sections.table_of(each, self.title)
+                for each in sections.split(self._text)
+                if fold(each.heading) in self.names
+            )
+            credited = (replace(table, source=facts["source"], licence=facts["licence"]) for table in found if table)
+            self._tables = {fold(table.name): replace(table, starter=True) for table in credited}
         return self._tables
 
 
@@ -40,6 +47,10 @@ def every_table() -> list[Table]:
 
 def is_title(collection: str) -> bool:
     return any(fold(pack.title) == fold(collection) for pack in packs())
+
+
+def is_world(collection: str) -> bool:
+    return any(pack.is_world and pack.title == collection for pack in packs())
 
 
 def by_key(key: str) -> Table | None:

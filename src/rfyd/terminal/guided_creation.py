@@ -11,8 +11,9 @@ from rfyd.errors import Refusal
 from rfyd.language.values import build
 from rfyd.language.verbs import verb_of
 from rfyd.rules.heroes import creation, levels, traits
-from rfyd.rules.ideas.idea_tables import IdeaGenerator, fitting_world, split_armor
+from rfyd.rules.ideas.rows import split_armor
 from rfyd.rules.notebook import world
+from rfyd.rules.rolls.dealer import Dealer
 from rfyd.rules.story import scenes
 from rfyd.rules.story.sequels import last_ending
 from rfyd.terminal.command_runner import CommandRunner
@@ -68,9 +69,7 @@ class GuidedCreation:
         name = self._step("name", partial(self._play_as, creation.Hero, "name"), lambda: taken)
         if not name:
             self.screen.aside("A name is drawn for now. /rename changes it.")
-            name = IdeaGenerator(self.transcript.ledger.shelf, self.dice, self.transcript.state.ready_world).new_name(
-                "name", taken
-            )
+            name = self._ideas("name", taken)[0]
             self._play_as(creation.Hero, "name", name)
         self._swap(name)
         self._step("concept", lambda text: self._play_as(traits.Trait, "concept", text, who=name))
@@ -115,12 +114,11 @@ class GuidedCreation:
         self._step(kind, partial(self._level_up_with, hero.name, kind), lambda: traits.categories(hero))
 
     def _ideas(self, what: str, taken: Iterable[str]) -> list[str]:
-        """Ideas from the ready world that the campaign's genre belongs to, or else a mix from all of them."""
-        shelf, state, found = self.transcript.ledger.shelf, self.transcript.state, list[str]()
-        world = "" if what == "genre" else fitting_world(shelf, state)
-        for _ in range(IDEAS * 4):
-            found += IdeaGenerator(shelf, self.dice, world).ideas(what, int(len(found) < IDEAS), [*taken, *found])
-        return found
+        with (ledger := self.transcript.ledger).view() as view:
+            shelf = ledger.shelf_in(view)
+            if what == "genre":
+                return [table.rows[0].text for world in shelf.worlds.all() if (table := world.table("Genre"))]
+            return list(Dealer(shelf, self.dice, view.state, view.notebook).ideas(what, IDEAS, taken))
 
     def _hero(self, name: str) -> Character:
         return self.transcript.state.find(name)

@@ -16,8 +16,9 @@ from rfyd.engine import Entry, Move, Turn, sentences
 from rfyd.errors import NeedsAnswer, NotAllowed
 from rfyd.names import fold
 from rfyd.rules.awaiting import awaiting
-from rfyd.tables.shelf import Shelf
+from rfyd.rules.notebook.own_world import keep_tables
 from rfyd.wording.entries import cards, plain, summary
+from rfyd.worlds.campaign_shelf import CampaignShelf
 
 Reply: TypeAlias = dict[str, Any]
 Writing: TypeAlias = Move | Undo | Redo | Say  # every command that adds a record
@@ -29,7 +30,7 @@ def apply_command(
     faces: Sequence[int | str] | None,
     author: str,
     request: str | None,
-    shelf: Shelf,
+    shelf: CampaignShelf,
     bestiary: Bestiary,
     guest: bool = False,
 ) -> Reply:
@@ -58,6 +59,7 @@ def apply_command(
 def _play_move(view: View, move: Move, turn: Turn, record: Record) -> Reply:
     try:
         move.decide(turn)
+        keep_tables(turn)
     except NotAllowed as refusal:
         last = view.to_undo()
         if type(refusal) is NotAllowed and last and fold(last.author) != fold(record.author):

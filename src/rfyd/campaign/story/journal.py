@@ -81,6 +81,11 @@ class Journal:
         query = "SELECT text FROM written WHERE owner = ? AND withdrawn_by IS NULL"
         return [text for (text,) in self._log.connection.execute(query, (owner,))]
 
+    def held_by(self, owner: str) -> dict[str, str]:
+        """The present text of each of its parts."""
+        query = "SELECT part, text FROM written WHERE owner = ? AND withdrawn_by IS NULL ORDER BY revision, rowid"
+        return dict(self._log.connection.execute(query, (owner,)))
+
     def withdrawn_parts(self) -> dict[int, list[WithdrawnPart]]:
         """By the entry that wrote them."""
         found: dict[int, list[WithdrawnPart]] = {}

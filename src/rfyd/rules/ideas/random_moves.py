@@ -5,20 +5,13 @@ from typing import Annotated, Literal
 from rfyd.engine import WORD, Move, Syntax, Turn, Word
 from rfyd.engine.state import numbered
 from rfyd.errors import NotUnderstood
-from rfyd.names import pick
 from rfyd.rules.fights import combat
 from rfyd.rules.heroes import creation, traits
-from rfyd.rules.ideas.idea_tables import (
-    WORLD_TABLES,
-    IdeaGenerator,
-    fitting_world,
-    fresh_ideas,
-    names_in_use,
-    split_armor,
-    split_monster,
-)
+from rfyd.rules.ideas.rows import split_armor, split_monster
 from rfyd.rules.notebook import maps, pages, threads, world
+from rfyd.rules.notebook.own_world import take_world
 from rfyd.rules.rolls.ability_tests import NamedDC
+from rfyd.rules.rolls.dealer import Dealer, dealer_for
 from rfyd.rules.story import scenes
 
 ReadyWorld = Annotated[str, Syntax(refers="world")]
@@ -26,7 +19,7 @@ Thing = Literal["world", "hero", "npc", "scene", "monster", "place", "faction", 
 
 
 class Random(Move, frozen=True, tag="random", chapter="Rolls"):
-    """Make a random world, hero, NPC, scene, monster, place, faction or thread. from= picks a ready world.
+    """Make a random world, hero, NPC, scene, monster, place, faction or thread. from= picks a world of the library.
 
     /random npc
     /random hero Wren
@@ -47,66 +40,69 @@ class Random(Move, frozen=True, tag="random", chapter="Rolls"):
     def decide(self, turn: Turn) -> None:
         if (self.level or self.hp or self.damage or self.dc is not None or self.count != 1) and self.what != "monster":
             raise NotUnderstood("Only a monster takes level=, hp=, damage=, dc= or count=.")
-        wanted = self.from_ or (self.name if self.what == "world" else "")
-        chosen = pick("ready world", wanted, turn.shelf.worlds()) if wanted else ""
         if self.what == "world":
-            ideas = IdeaGenerator(turn.shelf, turn.dice, chosen)
-        elif self.what == "hero":  # avoiding recent ideas would change the number of draws, and so a seed's scores
-            ideas = IdeaGenerator(turn.shelf, turn.dice, chosen or fitting_world(turn.shelf, turn.state))
-        else:
-            ideas = fresh_ideas(turn, chosen)
+            self.make_world(turn)
+            return
+        other = self.from_ and turn.shelf.as_edited(turn.shelf.worlds.find(self.from_))
+        ideas = dealer_for(turn, turn.shelf.in_world(other.bodies) if other else None)
         getattr(self, f"make_{self.what}")(turn, ideas)
+        ideas.make_pages(turn)
 
-    def make_world(self, turn: Turn, ideas: IdeaGenerator) -> None:
-        state = turn.state
+    def make_world(self, turn: Turn) -> None:
+        state, before = turn.state, turn.shelf
 
         def was_rolled(what: str, text: str) -> bool:
-            table = f"{state.ready_world}/{WORLD_TABLES[what]}"
-            return state.ready_world in turn.shelf.worlds() and any(
-                row.text == text for row in turn.shelf.edited(table).rows
-            )
+            return any(row.text == text for table in before.generator(what)[:-1] for row in table.rows)
 
         # What the last random world brought goes. The player's own words stay, unless they say otherwise.
         own = {
             part: text for part in world.PARTS if (text := getattr(state.world, part)) and not was_rolled(part, text)
         }
-        parts = world.beside_own_words({part: ideas.idea(part) for part in world.PARTS}, own, self.existing)
+        taken = take_world(turn, self.from_ or self.name or turn.dice.draw(before.worlds.names()))
+        ideas = Dealer(turn.shelf, turn.dice, state, turn.notebook)
+        rolled = {part: ideas.idea(part) if ideas.has_own(part) else "" for part in world.PARTS}
+        parts = world.beside_own_words(
+            rolled, {part: text for part, text in own.items() if rolled[part]}, self.existing
+        )
         for number, assumption in reversed(list(enumerate(state.world.assumptions, 1))):
             if was_rolled("assumption", assumption):
                 turn.record(world.Assumed("", number, assumption))
-        turn.record(world.WorldDescribed(parts, ideas.world))
-        for assumption in ideas.ideas("assumption", 3):
-            turn.record(world.Assumed(assumption))
+        parts = {part: text for part, text in parts.items() if text or (getattr(state.world, part) and part not in own)}
+        turn.record(world.WorldDescribed(parts, taken.name))
+        if table := turn.shelf.world.table("Assumption"):
+            for assumption in ideas.ideas("assumption", min(3, len(table.rows))):
+                turn.record(world.Assumed(assumption))
+        ideas.make_pages(turn)
 
-    def make_hero(self, turn: Turn, ideas: IdeaGenerator) -> None:
+    def make_hero(self, turn: Turn, ideas: Dealer) -> None:
         tags = ideas.ideas("tag", creation.STARTING_TRAITS["tags"])
         aspects = ideas.ideas("aspect", creation.STARTING_TRAITS["aspects"], tags)
         items = ideas.ideas("item", creation.STARTING_TRAITS["items"], tags + aspects)
         gear = sorted(map(split_armor, items), key=lambda item: -traits.ARMOR_POINTS[item[1]])
-        name = self.name or ideas.new_name("name", [fighter.name for fighter in turn.state.fighters])
+        name = self.name or ideas.new_name("name")
         armor = gear[0][1] if gear else "none"
         creation.Hero(name, ideas.idea("concept"), tags, aspects, tuple(item for item, _ in gear), armor).decide(turn)
 
-    def make_scene(self, turn: Turn, ideas: IdeaGenerator) -> None:
+    def make_scene(self, turn: Turn, ideas: Dealer) -> None:
         scenes.Scene(self.name or ideas.idea("location"), ideas.idea("purpose"), ideas.ideas("piece", 3)).decide(turn)
 
-    def make_monster(self, turn: Turn, ideas: IdeaGenerator) -> None:
+    def make_monster(self, turn: Turn, ideas: Dealer) -> None:
         name, level, notes = split_monster(ideas.idea("monster"))
         name = self.name or (name if self.count > 1 else numbered(name, [each.name for each in turn.state.fighters]))
         combat.Monster(name, self.level or level, self.hp, self.damage, self.dc, self.count).decide(turn, notes)
 
-    def make_npc(self, turn: Turn, ideas: IdeaGenerator) -> None:
-        pages.Npc(self.name or ideas.new_name("npc", names_in_use(turn)), note=ideas.npc_notes()).decide(turn)
+    def make_npc(self, turn: Turn, ideas: Dealer) -> None:
+        pages.Npc(self.name or ideas.new_name("npc"), note=ideas.notes_on("person")).decide(turn)
 
-    def make_place(self, turn: Turn, ideas: IdeaGenerator) -> None:
-        name = self.name or ideas.new_name("place", names_in_use(turn))
+    def make_place(self, turn: Turn, ideas: Dealer) -> None:
+        name = self.name or ideas.new_name("place")
         pages.Place(name, note=ideas.idea("place-notes")).decide(turn)
 
-    def make_faction(self, turn: Turn, ideas: IdeaGenerator) -> None:
-        name = self.name or ideas.new_name("faction", names_in_use(turn))
-        pages.Faction(name, note=ideas.faction_notes()).decide(turn)
+    def make_faction(self, turn: Turn, ideas: Dealer) -> None:
+        name = self.name or ideas.new_name("faction")
+        pages.Faction(name, note=ideas.notes_on("faction")).decide(turn)
 
-    def make_thread(self, turn: Turn, ideas: IdeaGenerator) -> None:
+    def make_thread(self, turn: Turn, ideas: Dealer) -> None:
         threads.Thread(self.name or ideas.new_name("thread", [each.name for each in turn.state.threads])).decide(turn)
 
 
@@ -132,11 +128,12 @@ class NextRoom(Move, frozen=True, tag="nextroom", chapter="Maps"):
     """
 
     def decide(self, turn: Turn) -> None:
-        ideas, here = fresh_ideas(turn), turn.notebook.get(turn.state.place)
+        ideas, here = dealer_for(turn), turn.notebook.get(turn.state.place)
         outer = here and turn.notebook.get(here.inside)
-        name = ideas.new_name("room", names_in_use(turn))
+        name = ideas.new_name("room")
         move = pages.Place(name, note=ideas.idea("room-notes"), in_=outer.name if outer else None)
         room = move.write(turn, name, "place")
         if here:
             maps.join(turn, here, room, ideas.idea("passage"))
         turn.record(maps.PartyMoved(room.id, room.name))
+        ideas.make_pages(turn)

@@ -18,6 +18,7 @@ from rfyd.rules.merging.identities import Among, Gone, Thing
 from rfyd.rules.merging.meeting import Meeting, Takeable, fits
 from rfyd.rules.merging.orphans import Line
 from rfyd.rules.notebook.maps import PartyMoved, PathChanged, SpotChosen
+from rfyd.rules.notebook.own_world import WorldKept, joined_lists
 from rfyd.rules.notebook.pages import NpcNoted, PageChanged
 from rfyd.rules.notebook.renaming import Renamed
 from rfyd.rules.notebook.threads import ThreadNoted
@@ -35,6 +36,23 @@ def among(kind: str) -> Among:
 def world_described(event: WorldDescribed, meeting: Meeting) -> Event:
     parts = {part: meeting.rewritten(part, text, "The world", term(part)) for part, text in event.parts.items()}
     return replace(event, parts=parts)
+
+
+@fits(WorldKept)
+def world_kept(event: WorldKept, meeting: Meeting) -> Event:
+    """A list that both copies changed gets the results of both. A whole new world spares the other copy's lists."""
+    sections = dict(event.sections)
+    for mark in meeting.unseen("lists") if event.name else ():
+        sections.setdefault(mark.value, "")
+    for heading, body in sections.items():
+        others = [mark.value for mark in meeting.supersede(("list", heading), "" if event.name else body) if mark.value]
+        if others and event.name:
+            sections[heading] = joined_lists(heading, *others)
+        elif others:
+            sections[heading] = joined_lists(heading, *others, body)
+        if not event.name:
+            meeting.mark("lists", heading)
+    return replace(event, sections=sections)
 
 
 @fits(Assumed)

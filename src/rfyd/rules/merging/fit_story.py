@@ -19,6 +19,7 @@ from rfyd.rules.merging.fit_fighters import playing, seen_monsters
 from rfyd.rules.merging.identities import Gone
 from rfyd.rules.merging.joins import Carried, CarriedText, JoinBegan, JoinEnded
 from rfyd.rules.merging.meeting import Meeting, Takeable, fits
+from rfyd.rules.notebook.own_world import OracleKept
 from rfyd.rules.notebook.reminders import ReminderLeft, Starred, player_key
 from rfyd.rules.passages import StoryTold
 from rfyd.rules.rolls.ability_tests import Tested
@@ -63,7 +64,7 @@ class SceneCleared(Event, frozen=True, tag="scene-cleared"):
         return iter(())
 
 
-@fits(StoryTold, EpilogueTold, Rested, GivenAway, ClashesSettled)
+@fits(StoryTold, EpilogueTold, Rested, GivenAway, ClashesSettled, OracleKept)
 @fits(Asked, TableAsked, Interrupted, Rolled, TableRolled, Sparked, Prompted)
 @fits(JoinBegan, Carried, CarriedText, JoinEnded)
 def unchanged(event: Event, meeting: Meeting) -> Event:

@@ -1,16 +1,17 @@
 """The world: genre, setting, technology, premise and assumptions."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 from msgspec.structs import replace
 
-from rfyd.engine import Card, Event, Move, NewProse, Text, Turn, Written, sentences
+from rfyd.engine import Card, Event, Move, NewProse, Syntax, Text, Turn, Written, sentences
 from rfyd.engine.state import State
 from rfyd.engine.terms import term
 from rfyd.engine.withheld import is_stand_in, stand_in
 from rfyd.errors import NotAllowed, NotUnderstood, WouldReplace
 from rfyd.names import plural
+from rfyd.rules.notebook.own_world import take_world
 from rfyd.rules.overwrite_guard import Existing, Guard, Seen, both
 
 Part: TypeAlias = Literal["genre", "setting", "tech", "premise"]
@@ -100,7 +101,7 @@ def beside_own_words(rolled: dict[Part, str], own: dict[Part, str], existing: Ov
 
 
 class World(Move, frozen=True, tag="world", chapter="World and party"):
-    """Describe the world. Any part may stay blank, or change later.
+    """Describe the world. Any part may stay blank, or change later. from= takes a library's world for its tables.
 
     /world genre="occult pulp" setting="Lisbon, 1931" tech="radios and séances" premise="Thieves of relics"
     """
@@ -109,16 +110,20 @@ class World(Move, frozen=True, tag="world", chapter="World and party"):
     setting: NewProse = None
     tech: NewProse = None
     premise: NewProse = None
+    from_: Annotated[str, Syntax(refers="world")] = ""
     seen: Seen = ()
     existing: Existing = None
 
     def decide(self, turn: Turn) -> None:
         parts: dict[str, str] = {part: text for part in PARTS if (text := getattr(self, part)) is not None}
-        if not parts:
+        if self.from_:
+            take_world(turn, self.from_)
+        elif not parts:
             raise NotUnderstood('Give at least one of genre=, setting=, tech= and premise=, as in genre="pulp".')
         stored: dict[str, str] = {part: getattr(turn.state.world, part) for part in PARTS}
         kept = Guard(self.seen, self.existing).reconciled(stored, parts)
-        turn.record(WorldDescribed({part: str(kept[part]) for part in PARTS if part in kept}))
+        if kept or not self.from_:
+            turn.record(WorldDescribed({part: str(kept[part]) for part in PARTS if part in kept}))
 
 
 class Assume(Move, frozen=True, tag="assume", chapter="World and party"):

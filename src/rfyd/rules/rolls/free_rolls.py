@@ -7,6 +7,7 @@ from rfyd import dice
 from rfyd.engine import MAX_ENTRY, Card, Event, Move, Syntax, Turn, lonelog
 from rfyd.engine.state import State
 from rfyd.names import one_line
+from rfyd.rules.rolls.dealer import roll_in_story
 from rfyd.tables.rolling import TableRoll, roll_table
 
 
@@ -77,7 +78,7 @@ class Table(Move, frozen=True, tag="table", chapter="Rolls"):
 
     def decide(self, turn: Turn) -> None:
         table = turn.shelf.find(self.name)
-        rolled = roll_table(table, turn.dice, turn.shelf)
+        rolled = roll_in_story(turn, table)
         turn.record(TableRolled(rolled, table.key))
         turn.reply.update(table=rolled.table, total=rolled.total, result=rolled.text)
 

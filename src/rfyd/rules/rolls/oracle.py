@@ -8,10 +8,11 @@ from rfyd.engine import Card, Event, Move, Text, Turn, lonelog
 from rfyd.engine.state import HouseRules, State
 from rfyd.engine.terms import term, tone
 from rfyd.errors import NotAllowed, Refusal
+from rfyd.rules.rolls.dealer import roll_in_story
 from rfyd.rules.rolls.free_rolls import table_card
 from rfyd.rules.rolls.interrupts import interrupt
 from rfyd.tables.model import Table
-from rfyd.tables.rolling import TableRoll, roll_table
+from rfyd.tables.rolling import TableRoll
 from rfyd.tables.shelf import Shelf
 
 Answer: TypeAlias = Literal["yes-and", "yes", "yes-but", "twist", "no-but", "no", "no-and"]
@@ -107,7 +108,7 @@ class Ask(Move, frozen=True, tag="ask", chapter="Rolls"):
 
     def decide(self, turn: Turn) -> None:
         if table := oracle_table(turn.state.rules, self.odds, turn.shelf):
-            rolled = roll_table(table, turn.dice, turn.shelf)
+            rolled = roll_in_story(turn, table)
             turn.record(TableAsked(self.question, self.odds, rolled))
             turn.reply.update(answer=rolled.text, table=rolled.table)
             return

@@ -6,10 +6,9 @@ from rfyd.dice import Dice
 from rfyd.engine import Card, Event, Move, Turn, sentences
 from rfyd.engine.notebook import AnyKind, PageTitle
 from rfyd.engine.state import Conflict
+from rfyd.rules.rolls.dealer import PINNED_WEIGHT
 from rfyd.tables.rolling import roll_table
 from rfyd.tables.shelf import Shelf
-
-PINNED_WEIGHT = 3
 
 
 def draw(shelf: Shelf, dice: Dice, table: str) -> str:

@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from rfyd.campaign.ledger import View
 from rfyd.dice import Dice
-from rfyd.engine.state import CATEGORIES, Character, State, as_hero
+from rfyd.engine.state import CATEGORIES, Character, as_hero
 from rfyd.errors import NotAllowed, NotUnderstood, Refusal
 from rfyd.export.formats import FORMATS
 from rfyd.names import unknown
@@ -16,7 +16,8 @@ from rfyd.odds.oracle import table_odds
 from rfyd.rules.editing.edits import prose_of, words_of
 from rfyd.rules.editing.overruling import VERDICTS, verdict_of, verdict_places
 from rfyd.rules.heroes.traits import ARMOR_POINTS
-from rfyd.rules.ideas import idea_tables
+from rfyd.rules.ideas.rows import split_armor
+from rfyd.rules.rolls.dealer import Dealer
 from rfyd.rules.story.careers import career_of
 from rfyd.rules.story.scenes import opening
 from rfyd.rules.story.sequels import last_ending
@@ -28,6 +29,7 @@ from rfyd.web.views import journal, maps, move_form, odds
 from rfyd.web.views.fight_board import last_setup
 from rfyd.web.views.links import Linker
 from rfyd.wording.entries import plain, shown
+from rfyd.worlds.headings import GENERATORS
 
 PLACES_OFFERED = 6
 BY_NAME = ("page", "thread")  # dialogs whose `name` is that of a page
@@ -35,9 +37,8 @@ ROLLS = ("test", "attack", "defend")
 HERO_STEPS = ("swap", "concept", "tag", "aspect", "item")  # the guided steps after the scores are rolled
 
 
-def _idea_generator(request: WebRequest, state: State) -> idea_tables.IdeaGenerator:
-    shelf = request.ledger.shelf
-    return idea_tables.IdeaGenerator(shelf, Dice(), idea_tables.fitting_world(shelf, state))
+def _dealer(request: WebRequest, view: View) -> Dealer:
+    return Dealer(request.ledger.shelf_in(view), Dice(), view.state, view.notebook)
 
 
 def _roll(request: WebRequest, view: View) -> dict[str, object]:
@@ -62,12 +63,12 @@ def _overrule(request: WebRequest, view: View) -> dict[str, object]:
 
 def _answers(request: WebRequest, view: View) -> dict[str, object]:
     likelihood = {str(each): each for each in odds.LIKELIHOODS}.get(request.query("odds"), "even")
-    return {"results": odds.likeliest(forecast.for_oracle(view.state, likelihood, request.ledger.shelf))}
+    return {"results": odds.likeliest(forecast.for_oracle(view.state, likelihood, request.ledger.shelf_in(view)))}
 
 
 def _results(request: WebRequest, view: View) -> dict[str, object]:
     name = request.query("table").strip()
-    return {"results": name and odds.likeliest(table_odds(request.ledger.shelf.find(name)))}
+    return {"results": name and odds.likeliest(table_odds(request.ledger.shelf_in(view).find(name)))}
 
 
 def _character(request: WebRequest, view: View) -> dict[str, object]:
@@ -148,14 +149,8 @@ def dialog(request: WebRequest) -> Response:
         state, context = view.state, DIALOGS[kind](request, view)
         context["ids"] = ids_of(view, context.get("numbers", ()), context.get("page") if kind in BY_NAME else None)
         context["links"] = Linker(request.handle, view.notebook.names())
-    return request.page(
-        "dialogs/with-ids.html",
-        dialog_kind=kind,
-        state=state,
-        generator=_idea_generator(request, state),
-        odds=odds,
-        **context,
-    )
+        context |= {"generator": _dealer(request, view), "shelf": request.ledger.shelf_in(view)}
+        return request.page("dialogs/with-ids.html", dialog_kind=kind, state=state, odds=odds, **context)
 
 
 def preview(request: WebRequest) -> Response:
@@ -172,11 +167,15 @@ def preview(request: WebRequest) -> Response:
 
 def idea(request: WebRequest) -> dict[str, Any]:
     with request.ledger.view() as view:
-        state, pages = view.state, view.notebook.titles()
-    what, generator = request.query("what"), _idea_generator(request, state)
-    if notes := {"npc-notes": generator.npc_notes, "faction-notes": generator.faction_notes}.get(what):
-        return {"text": notes()}
-    if what not in idea_tables.WORLD_TABLES | idea_tables.GENERAL_TABLES:
+        return _idea(request, view)
+
+
+def _idea(request: WebRequest, view: View) -> dict[str, Any]:
+    state, pages = view.state, view.notebook.titles()
+    what, generator = request.query("what"), _dealer(request, view)
+    if what in ("npc-notes", "faction-notes"):
+        return {"text": generator.notes_on("person" if what == "npc-notes" else "faction")}
+    if what not in GENERATORS:
         raise NotUnderstood("There is no table of ideas for that.")
     # What the form or a sheet holds already would only be refused.
     taken = request.http.query_params.getlist("not") + [each.name for each in state.characters]
@@ -185,7 +184,7 @@ def idea(request: WebRequest) -> dict[str, Any]:
     if what == "item":
         taken += [f"{each} ({armor} armour)" for each in taken for armor in ARMOR_POINTS]
     found = generator.ideas(what, 3 if what == "piece" else 1, taken) or generator.ideas(what, 1)
-    text, armor = idea_tables.split_armor(", ".join(found))
+    text, armor = split_armor(", ".join(found))
     return {"text": text, "armor": armor}
 
 

@@ -21,6 +21,7 @@ from rfyd.play import play
 from rfyd.rules.ideas.random_moves import QuickStart
 from rfyd.web.request import WebRequest, route
 from rfyd.web.urls import campaign_url
+from rfyd.worlds.shelf import WorldShelf
 
 
 class NameForm(Struct):
@@ -66,7 +67,7 @@ def _cover(ledger: Ledger) -> dict[str, Any]:
 
 def quick_start(request: WebRequest) -> dict[str, Any]:
     library = request.server.library
-    pack = Dice().draw(request.server.shelf.worlds())
+    pack = Dice().draw(WorldShelf(library.home).names())
     ledger = library.vacant(library.unused_name(pack))
     ledger.create()
     play(ledger, QuickStart(pack), author=request.player.name)

@@ -70,6 +70,15 @@ class Pages:
     def pinned(self) -> list[PageTitle]:
         return self._titles("pinned")
 
+    def some(self, kind: AnyKind, start: float, most: int) -> list[PageTitle]:
+        first = int(start * (self._log.one("SELECT max(number) FROM pages") or 0)) + 1
+        columns = _TITLE.format(name="name")
+        query = f"SELECT {columns} FROM pages WHERE kind = ? AND removed = 0 AND status = 'active' AND number >= ?"
+        rows = (
+            row for number in (first, 0) for row in self._rows(f"{query} ORDER BY number LIMIT ?", kind, number, most)
+        )
+        return [PageTitle(*row) for row in dict.fromkeys(rows)][:most]
+
     def inside(self, id: str) -> list[PageTitle]:
         return self._titles("inside != '' AND inside = ?", id)
 

@@ -1,0 +1,77 @@
+"""The headings that a world's generators read, and the table for any genre that serves where a world lacks one."""
+
+from typing import NamedTuple
+
+from rfyd.names import fold
+
+
+class Generator(NamedTuple):
+    """`headings` are tried in order. Whatever is a `name` is cut to the length of one."""
+
+    headings: tuple[str, ...]
+    general: str
+    about: str
+    is_name: bool = False
+
+
+def _same(heading: str, about: str, *, is_name: bool = False) -> Generator:
+    return Generator((heading,), heading, about, is_name)
+
+
+GENERATORS = {
+    "genre": _same("Genre", "The world's genre"),
+    "setting": _same("Setting", "Where and when it is"),
+    "tech": _same("Technology", "Its technology and magic"),
+    "premise": _same("Premise", "Who the heroes are, and what they do"),
+    "assumption": _same("Assumption", "What the heroes take for granted"),
+    "name": Generator(("Hero Name", "Name", "NPC Name"), "Name", "Heroes' names", is_name=True),
+    "concept": _same("Concept", "A hero in one sentence"),
+    "tag": _same("Tag", "What a hero is good at", is_name=True),
+    "aspect": _same("Aspect", "What makes a hero who they are", is_name=True),
+    "item": _same("Item", "A hero's iconic Items", is_name=True),
+    "scar": _same("Scar", "What a spared character keeps"),
+    "location": Generator(("Place", "Location"), "Location", "Where a scene is set"),
+    "purpose": _same("Purpose", "What a scene is for"),
+    "piece": _same("Piece", "What a scene has to play with"),
+    "monster": _same("Monster", "Foes, each with its level"),
+    "npc": Generator(("NPC Name", "Name", "Hero Name"), "Name", "People's names", is_name=True),
+    "role": _same("NPC Role", "What a person does"),
+    "manner": _same("NPC Manner", "How a person behaves"),
+    "motive": _same("NPC Motive", "What a person wants"),
+    "place": _same("Place Name", "Places' names", is_name=True),
+    "place-notes": _same("Place Detail", "What sets a place apart"),
+    "room": _same("Room Name", "The name of the next room", is_name=True),
+    "room-notes": _same("Room", "What is in the next room"),
+    "passage": _same("Passage", "The way to the next room"),
+    "faction": _same("Faction Name", "Factions' names", is_name=True),
+    "members": _same("Faction", "Who is in a faction"),
+    "goal": _same("Faction Goal", "What a faction wants"),
+    "method": _same("Faction Method", "How a faction works"),
+    "thing": _same("Thing", "Things that a story can turn on", is_name=True),
+    "thread": _same("Thread", "Open questions", is_name=True),
+    "action": _same("Action", "A spark's first word"),
+    "theme": _same("Theme", "A spark's second word"),
+}
+HOUSE_RULES = "House rules"
+NAMED_PARTS = ("Page", "Monster", "Adventure")  # each is headed like `Page: The Quay`
+
+_KNOWN = {fold(heading): heading for each in GENERATORS.values() for heading in each.headings}
+_KNOWN |= {"technologie": "Technology", "tech": "Technology", "house rule": HOUSE_RULES, "rule": HOUSE_RULES}
+
+
+def usual(heading: str) -> str:
+    """A known heading in its usual spelling, whatever its letter case, and in the plural too. Any other as it is."""
+    kind, colon, name = heading.partition(":")
+    if colon and name.strip() and kind.strip().title() in NAMED_PARTS:
+        return f"{kind.strip().title()}: {name.strip()}"
+    return _KNOWN.get(fold(heading)) or _KNOWN.get(fold(heading).removesuffix("s")) or heading
+
+
+def named_part(heading: str) -> tuple[str, str]:
+    """`("Page", "The Quay")`, or two blanks for the heading of a table or of the house rules."""
+    kind, colon, name = heading.partition(": ")
+    return (kind, name) if colon and kind in NAMED_PARTS else ("", "")
+
+
+def is_table(heading: str) -> bool:
+    return heading != HOUSE_RULES and not named_part(heading)[0]
