@@ -14,6 +14,7 @@ SUBCOMMANDS = {
     "odds": "rfyd.cli.odds",
     "tables": "rfyd.cli.tables",
     "bestiary": "rfyd.cli.bestiary",
+    "worlds": "rfyd.cli.worlds",
     "attach": "rfyd.cli.attach",
     "export": "rfyd.cli.export",
     "backup": "rfyd.cli.backups",

@@ -30,6 +30,11 @@ def checked_picture(data: bytes) -> Picture:
     return picture
 
 
+def pixels_in(checked: Picture) -> int:
+    width, height = _SIZES[checked.type](checked.data)
+    return width * height
+
+
 def unreadable() -> NotUnderstood:
     return NotUnderstood("That picture cannot be read. Its file may be damaged or cut short.")
 
