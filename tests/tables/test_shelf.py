@@ -145,9 +145,9 @@ def test_editing_a_starter_table_makes_a_copy_and_removing_it_brings_the_origina
 def test_the_players_table_wins_a_bare_name_and_worlds_need_their_title(shelf):
     add(shelf, "Action\n1 Nap\n2 Snack")
     assert (shelf.find("Action").key, shelf.starter("Action").starter) == ("wilds/Action", True)
-    assert shelf.starter(f"{shelf.worlds()[0]}/Concept").collection == shelf.worlds()[0]
+    assert shelf.starter("Midnight City/Hero Name").collection == "Midnight City"
     with pytest.raises(Ambiguous):
-        shelf.find("Concept")
+        shelf.find("Hero Name")
 
 
 def test_renaming_keeps_the_favourite_and_never_overwrites(shelf):
