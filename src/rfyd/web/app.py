@@ -30,6 +30,7 @@ from rfyd.web.routes import (
     reference,
     table_import,
     tables,
+    worlds,
 )
 from rfyd.web.server_state import ServerState
 from rfyd.web.urls import PrefixMiddleware
@@ -67,6 +68,7 @@ def create_app(server: ServerState) -> Starlette:
 
     topics = [
         library,
+        worlds,
         play,
         moves,
         dialogs,

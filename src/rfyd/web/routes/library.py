@@ -9,10 +9,12 @@ from starlette.responses import RedirectResponse, Response
 from rfyd.campaign.copies import erasing
 from rfyd.campaign.file.errors import Damaged, Unreadable
 from rfyd.campaign.ledger import Ledger
+from rfyd.campaign.library.file_names import SUFFIX
 from rfyd.campaign.library.folder import Library
 from rfyd.campaign.library.stray_copies import strays
 from rfyd.campaign.state_json import summary_json
 from rfyd.dice import Dice
+from rfyd.engine import MAX_NAME
 from rfyd.errors import NeedsAnswer, Refusal, StorageError
 from rfyd.export.example import SEED as EXAMPLE_SEED
 from rfyd.export.example import open_example
@@ -22,6 +24,8 @@ from rfyd.rules.ideas.random_moves import QuickStart
 from rfyd.web.request import WebRequest, route
 from rfyd.web.urls import campaign_url
 from rfyd.worlds.shelf import WorldShelf
+
+UNTITLED = "Untitled story"
 
 
 class NameForm(Struct):
@@ -65,18 +69,24 @@ def _cover(ledger: Ledger) -> dict[str, Any]:
     return summary_json(ledger)
 
 
-def quick_start(request: WebRequest) -> dict[str, Any]:
+def start_in(request: WebRequest, world: str) -> dict[str, Any]:
+    """A new campaign in this world, with a hero and an open scene."""
     library = request.server.library
-    pack = Dice().draw(WorldShelf(library.home).names())
-    ledger = library.vacant(library.unused_name(pack))
+    # A world's name is freer than a campaign's, which must not look like a path.
+    title = world.replace("\\", "-").lstrip(". ").replace(".", " " if world.lower().endswith(SUFFIX) else ".")
+    ledger = library.vacant(library.unused_name(title[:MAX_NAME] or UNTITLED))
     ledger.create()
-    play(ledger, QuickStart(pack), author=request.player.name)
+    play(ledger, QuickStart(world), author=request.player.name)
     return go_to(ledger)
+
+
+def quick_start(request: WebRequest) -> dict[str, Any]:
+    return start_in(request, Dice().draw(WorldShelf(request.server.library.home).names()))
 
 
 def new_campaign(request: WebRequest) -> dict[str, Any]:
     library = request.server.library
-    ledger = library.vacant(request.read(NameForm).name.strip() or library.unused_name("Untitled story"))
+    ledger = library.vacant(request.read(NameForm).name.strip() or library.unused_name(UNTITLED))
     ledger.create()
     return go_to(ledger, "#guide")
 
