@@ -20,14 +20,14 @@ from rfyd.odds.level_ups import rise_chance
 from rfyd.odds.oracle import interrupt_odds
 from rfyd.odds.usage import usage_odds
 from rfyd.rules.fights.combat import Attack
-from rfyd.tables.shelf import Shelf
+from rfyd.worlds.campaign_shelf import CampaignShelf
 
 ADA = "/hero Ada tags=Climber armor=light dice=5,5,4,2,2,3,1,1,1,3,3,3,3,3,3,3,3,3,4"  # STR 14, DEX 7, CON 3
 
 
 @pytest.fixture
 def table(home):
-    return Table(Shelf(home), Bestiary(home))
+    return Table(CampaignShelf(home, lambda owner: {}, lambda: ""), Bestiary(home))
 
 
 # These rolls are played outside any campaign, so there is no notebook to look anything up in.
@@ -40,9 +40,8 @@ class Table:
 
     def play(self, state, line, faces=None):
         move, typed = parse(line, state)
-        turn = Turn(
-            deepcopy(state), Dice(1, typed if faces is None else faces), self.shelf, self.bestiary, None, NO_PAGES
-        )
+        dice = Dice(1, typed if faces is None else faces)
+        turn = Turn(deepcopy(state), dice, self.shelf, self.bestiary, None, NO_PAGES, None)
         move.decide(turn)
         return turn
 

@@ -2,9 +2,10 @@ import pytest
 
 import rfyd
 from rfyd.engine import MAX_NAME
-from rfyd.rules.ideas.idea_tables import split_armor, split_monster
 from rfyd.rules.ideas.random_moves import QuickStart, Random
+from rfyd.rules.ideas.rows import split_armor, split_monster
 from rfyd.tables.shelf import Shelf
+from rfyd.worlds.shelf import WorldShelf
 
 WORLDS = [
     "Midnight City",
@@ -21,7 +22,7 @@ def rows(home, table):
 
 
 def test_these_are_all_of_the_ready_worlds(home):
-    assert Shelf(home).worlds() == WORLDS
+    assert WorldShelf(home).names() == WORLDS
 
 
 @pytest.mark.parametrize("world", WORLDS)
@@ -77,7 +78,7 @@ def test_the_same_seed_gives_the_same_start_and_seeds_reach_every_world(new_game
 def test_a_quick_start_in_an_open_scene_changes_nothing(game):
     game("/scene")
     game.refuses("/quickstart", "still open")
-    game.refuses("/random world Atlantis", "no ready world")
+    game.refuses("/random world Atlantis", "no world “Atlantis”")
 
 
 def test_a_new_random_world_replaces_its_own_assumptions_and_keeps_the_players(game, home):

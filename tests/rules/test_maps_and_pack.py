@@ -71,7 +71,8 @@ def test_random_pages_keep_to_the_world_and_use_edited_tables(game, home):
         Shelf(home).save_markdown(f"## {table}\n\n| d1 | Result |\n|-|-|\n| 1 | {row} |", f"Midnight City/{table}")
     genre = Shelf(home).starter("Midnight City/Genre").rows[0].text
     game(f'/world genre="{genre}"', "/random npc", "/random npc", "/random faction", "/random thread")
-    assert [npc["name"] for npc in game.state["cast"]] == ["Ione", "Ione 2"]
+    first, second = (npc["name"] for npc in game.state["cast"])
+    assert first == "Ione" and "Ione" not in second  # the world's names have run out
     assert "Zinc" in game("/random place")["text"].partition(".")[0]
     assert game("/random monster level=big-bad dice=3,4")["text"].startswith("Rat king appears. Big Bad, 7 HP")
     assert "Factions: " in game("/pages")["text"] and len(game.state["threads"]) == 1

@@ -66,7 +66,8 @@ def test_each_likelihood_can_have_a_table_of_its_own_or_the_fate_dice(game, shel
 
 
 @pytest.mark.parametrize("rule", ["oracle", "oracle_likely"])
-def test_a_missing_oracle_names_the_rule_that_mends_it(game, shelf, rule):
+def test_a_missing_oracle_names_the_rule_that_mends_it(game, shelf, rule, monkeypatch):
+    monkeypatch.setattr("rfyd.campaign.story.applying.keep_tables", lambda turn: None)  # as in earlier releases
     game.refuses(f"/rule {rule} Kindd", "Did you mean Kind?")
     game(f"/rule {rule} Kind")
     shelf.remove(shelf.own("Kind"))

@@ -41,6 +41,7 @@ class Turn:
     bestiary: Bestiary
     past: Past
     notebook: Notebook
+    keep_picture: Callable[[bytes], object]
     author: str = ""
     events: list[Event] = field(default_factory=list)
     reply: dict[str, object] = field(default_factory=dict)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rfyd.campaign.copies import json_archive
+from rfyd.campaign.copies.self_contained import hold_tables
 from rfyd.campaign.file import backups
 from rfyd.campaign.file.store import is_database
 from rfyd.campaign.ledger import Ledger
@@ -77,6 +78,8 @@ def pieces(ledger: Ledger, format: str, *, story_only: bool, scenes: str, who: s
             yield from (printable(text).encode() for text in pages)
         return
     with manuscript.snapshot(ledger) as view:
+        if format == "copy":
+            hold_tables(ledger, view)
         if format in ("json", "copy"):
             yield from map(str.encode, json_archive.write(ledger.name, view, to_send=format == "copy"))
         elif format == "vault":

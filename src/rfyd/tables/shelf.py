@@ -26,6 +26,10 @@ class Shelf:
         with opened(self.path) as file:
             return lookup.find(file, name)
 
+    def oracle(self, key: str) -> Table:
+        """The table that a house rule names as an oracle."""
+        return self.find(key)
+
     def starter(self, name: str) -> Table:
         """The table as shipped, whatever the player has stored."""
         found = starter.named(name)

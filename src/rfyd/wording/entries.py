@@ -49,5 +49,6 @@ def signature(writers: str, editors: Sequence[str], host: str = HOST) -> str:
 def summary(entry: Entry) -> str:
     """A few words that say which move this was."""
     found = cards(entry)
+    found = [each for each in found if each.title or each.prose or each.kind != "edit"] or [Card("edit", "Bookkeeping")]
     main = next((each for each in found if each.kind not in ("note", "edit")), found[0])
     return shorten(main.title) or f"“{shorten(without_pictures(main.prose), 50)}”"

@@ -14,8 +14,9 @@ from rfyd.tables import starter
 from rfyd.tables.model import Table, TableSummary
 from rfyd.tables.placeholders import references_in
 from rfyd.tables.rolling import tables_named
-from rfyd.tables.sections import Section, as_body
+from rfyd.tables.sections import Section, as_list, table_of
 from rfyd.tables.shelf import Shelf
+from rfyd.worlds.copying import copied
 from rfyd.worlds.headings import GENERATORS
 from rfyd.worlds.shelf import WorldShelf
 from rfyd.worlds.world import World
@@ -58,34 +59,56 @@ class CampaignShelf(Shelf):
     def as_edited(self, world: World) -> World:
         """A library's world, with the edits that the player has made to its tables on the shelf."""
         sections = dict(world.sections)
-        for heading in sections:
+        for heading in world.sections:
             if starter.by_key(key := f"{world.name}/{heading}") and not (table := super().edited(key)).starter:
-                sections[heading] = Section(heading, as_body(table))
+                held = {name: section.body for name, section in sections.items()}
+                bodies = copied(heading, table, Shelf(self._home), held, stays=world.name)
+                sections |= {name: Section(name, body) for name, body in bodies.items()}
         return World(world.name, world.about, sections, world.facts)
+
+    def borrows_a_ready_world(self) -> bool:
+        """Whether the borrowed world is the same in every library."""
+        return self.worlds.is_ready(self.borrowed) and self.world.bodies == self.worlds.find(self.borrowed).bodies
 
     def generator(self, what: str) -> list[Table]:
         """The tables that a generator draws on, best first. The last suits any genre."""
-        own = filter(None, map(self.world.table, GENERATORS[what].headings))
-        return [*own, super().edited(GENERATORS[what].general)]
+        own = [self._monsters()] if what == "monster" else map(self.world.table, GENERATORS[what].headings)
+        return [*filter(None, own), super().edited(GENERATORS[what].general)]
+
+    def _monsters(self) -> Table | None:
+        """The Monster table, and a row for each monster that only has a heading."""
+        rows = [row.text for row in table.rows] if (table := self.world.table("Monster")) else []
+        listed = {fold(row.partition(": ")[0].partition(" (")[0]) for row in rows}
+        others = [name for name in self.world.parts("Monster") if fold(name) not in listed]
+        return table_of(Section("Monster", as_list([*rows, *others])), COLLECTION) if others else table
 
     def edited(self, name: str) -> Table:
         return self.world.table(name) or super().edited(name)
 
+    def oracle(self, key: str) -> Table:
+        return kept.tables[0] if (kept := self._kept.get(fold(key))) else self.find(key)
+
     def find(self, name: str) -> Table:
-        if kept := self._kept.get(fold(name)):
-            return kept.tables[0]
         own = self.world.table(name[len(COLLECTION) + 1 :] if fold(name).startswith(fold(f"{COLLECTION}/")) else name)
-        return own or super().find(name)
+        try:
+            return own or super().find(name)
+        except Refusal:
+            for key, kept in self._kept.items():  # an oracle from another library
+                if fold(name) in (key, fold(kept.tables[0].name)):
+                    return kept.tables[0]
+            raise
 
     def referred(self, name: str, by: Table) -> Table | None:
         for kept in self._kept.values():
-            if by in kept.tables:
+            if any(by is table for table in kept.tables):
                 key = kept.links.get(by.key, {}).get(name)
                 return next((table for table in kept.tables if table.key == key), None)
         if by.collection != COLLECTION and not (by.starter and not starter.is_world(by.collection)):
             return super().referred(name, by)
         if own := self.world.table(name):
             return own
+        if by.starter and fold(name) == "name" and len(names := self.generator("npc")) > 1:
+            return names[0]  # a rumour for any genre still tells of this world's people
         with suppress(Refusal):
             found = super().referred(name, by)
             if found and ("/" in name or not starter.is_world(found.collection)):  # never another genre's, unasked

@@ -1,4 +1,4 @@
-"""What in a library depends on a table: other tables, and the campaigns whose oracle it is."""
+"""What in a library depends on a table: other tables, and campaigns that hold no copy of it as their oracle."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -29,7 +29,7 @@ def _campaigns_asking(library: Library, shelf: Shelf, ids: set[str]) -> list[str
     names = []
     for ledger in library.ledgers() if ids else []:
         with suppress(Refusal):  # a damaged campaign stops nothing
-            rules = ledger.state().rules
-            if ids & shelf.ids_of([rules.oracle, rules.oracle_likely, rules.oracle_unlikely]):
+            rules = (state := ledger.state()).rules
+            if ids & shelf.ids_of({rules.oracle, rules.oracle_likely, rules.oracle_unlikely} - {*state.oracles_held}):
                 names.append(ledger.name)
     return names

@@ -39,7 +39,7 @@ def apply_command(
     # The revision only rises, so the same lines give the same story, and a roll after an undo is fresh.
     dice = Dice(f"{view.log.dice_seed()}:{revision}", faces)
     if isinstance(command, Move):
-        turn = Turn(view.state, dice, shelf, bestiary, view.journal, view.notebook, author)
+        turn = Turn(view.state, dice, shelf, bestiary, view.journal, view.notebook, view.pictures.add, author)
         reply = _play_move(view, command, turn, Record(revision, "move", now(), author, request=request))
     elif isinstance(command, Say):
         view.log.append(Record(revision, "talk", now(), author, said=command.text, request=request))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import Annotated, Literal, NamedTuple, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 from rfyd.bestiary import BestiaryEntry
 from rfyd.dice import Roll, parse, roll
@@ -13,25 +13,17 @@ from rfyd.engine.terms import numbers, term
 from rfyd.errors import Ambiguous, NotAllowed, NotUnderstood, StorageError
 from rfyd.free_names import free_names
 from rfyd.names import fold, listing, pick, shorten
+from rfyd.rules.fights.world_monsters import LEVELS as LEVELS
+from rfyd.rules.fights.world_monsters import Level as Level
+from rfyd.rules.fights.world_monsters import WorldMonster, monster_in
 from rfyd.rules.heroes.wounds import harm
 from rfyd.rules.rolls.ability_tests import Attempt, Attempted, NamedDC, Outcome, Tested, dc_of, roll_test, succeeded
+from rfyd.rules.rolls.dealer import filled_from_story
 
-Level: TypeAlias = Literal["standard", "hard", "big-bad"]
 Weapon: TypeAlias = Literal["weapon", "hands"]
 Foe = Annotated[str, Syntax("word", "monster")]
 
 
-class MonsterLevel(NamedTuple):
-    hp: str
-    damage: tuple[str, str]  # alternatives; the first is the default
-    dc: int
-
-
-LEVELS: dict[Level, MonsterLevel] = {
-    "standard": MonsterLevel("1d10", ("1d4", "1d6"), 10),
-    "hard": MonsterLevel("1d20", ("2d4", "1d10"), 15),
-    "big-bad": MonsterLevel("2d20", ("1d12", "2d8"), 15),
-}
 HERO_DAMAGE: dict[Weapon, str] = {"weapon": "1d8", "hands": "1d4"}
 MAX_HP = 1_000_000
 MAX_AT_ONCE = 100
@@ -175,7 +167,8 @@ class Monster(Move, frozen=True, tag="monster", chapter="Fights"):
     dc: NamedDC | int | None = None
     count: int = 1
 
-    def decide(self, turn: Turn, notes: str = "") -> None:
+    def decide(self, turn: Turn, notes: str = "", own: WorldMonster | None = None) -> None:
+        """The world's `own` monster comes before the bestiary's, and a typed level before both."""
         names = self._names(turn.state)
         for old in turn.state.monsters:
             if old.status == "beaten" and fold(old.name) in map(fold, names):
@@ -183,7 +176,14 @@ class Monster(Move, frozen=True, tag="monster", chapter="Fights"):
         turn.state.claim(names[0])
         level: str = self.level or "standard"
         hp, (damage, _), dc = LEVELS[self.level or "standard"]
-        if not self.level and (entry := self._from_bestiary(turn)):
+        if not (own or self.level):
+            world = turn.shelf.world
+            own = monster_in(world, self.name) or monster_in(world, model.unnumbered(self.name))
+        if own:
+            notes = shorten(filled_from_story(turn, own.entry.notes), NOTES_SHOWN) or notes
+            if not self.level:
+                level, hp, damage, dc = own.level, own.entry.hp, own.entry.damage, own.entry.dc
+        elif not self.level and (entry := self._from_bestiary(turn)):
             level, hp, damage, dc = "bestiary", entry.hp, entry.damage, entry.dc
             notes = shorten(entry.notes, NOTES_SHOWN)
         damage, dc = read_damage(self.damage or damage), dc if self.dc is None else dc_of(self.dc)

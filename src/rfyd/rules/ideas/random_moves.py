@@ -6,10 +6,11 @@ from rfyd.engine import WORD, Move, Syntax, Turn, Word
 from rfyd.engine.state import numbered
 from rfyd.errors import NotUnderstood
 from rfyd.rules.fights import combat
+from rfyd.rules.fights.world_monsters import monster_in
 from rfyd.rules.heroes import creation, traits
 from rfyd.rules.ideas.rows import split_armor, split_monster
 from rfyd.rules.notebook import maps, pages, threads, world
-from rfyd.rules.notebook.own_world import take_world
+from rfyd.rules.notebook.own_world import take_rules_and_pages, take_tables
 from rfyd.rules.rolls.ability_tests import NamedDC
 from rfyd.rules.rolls.dealer import Dealer, dealer_for
 from rfyd.rules.story import scenes
@@ -58,7 +59,7 @@ class Random(Move, frozen=True, tag="random", chapter="Rolls"):
         own = {
             part: text for part in world.PARTS if (text := getattr(state.world, part)) and not was_rolled(part, text)
         }
-        taken = take_world(turn, self.from_ or self.name or turn.dice.draw(before.worlds.names()))
+        taken = take_tables(turn, self.from_ or self.name or turn.dice.draw(before.worlds.names()))
         ideas = Dealer(turn.shelf, turn.dice, state, turn.notebook)
         rolled = {part: ideas.idea(part) if ideas.has_own(part) else "" for part in world.PARTS}
         parts = world.beside_own_words(
@@ -69,6 +70,7 @@ class Random(Move, frozen=True, tag="random", chapter="Rolls"):
                 turn.record(world.Assumed("", number, assumption))
         parts = {part: text for part, text in parts.items() if text or (getattr(state.world, part) and part not in own)}
         turn.record(world.WorldDescribed(parts, taken.name))
+        take_rules_and_pages(turn, taken)
         if table := turn.shelf.world.table("Assumption"):
             for assumption in ideas.ideas("assumption", min(3, len(table.rows))):
                 turn.record(world.Assumed(assumption))
@@ -87,9 +89,12 @@ class Random(Move, frozen=True, tag="random", chapter="Rolls"):
         scenes.Scene(self.name or ideas.idea("location"), ideas.idea("purpose"), ideas.ideas("piece", 3)).decide(turn)
 
     def make_monster(self, turn: Turn, ideas: Dealer) -> None:
-        name, level, notes = split_monster(ideas.idea("monster"))
+        name, level, notes = split_monster(row := ideas.idea("monster"))
+        if own := monster_in(ideas.shelf.world, row) or monster_in(ideas.shelf.world, name):
+            name = own.entry.name
         name = self.name or (name if self.count > 1 else numbered(name, [each.name for each in turn.state.fighters]))
-        combat.Monster(name, self.level or level, self.hp, self.damage, self.dc, self.count).decide(turn, notes)
+        move = combat.Monster(name, self.level or (None if own else level), self.hp, self.damage, self.dc, self.count)
+        move.decide(turn, notes, own)
 
     def make_npc(self, turn: Turn, ideas: Dealer) -> None:
         pages.Npc(self.name or ideas.new_name("npc"), note=ideas.notes_on("person")).decide(turn)

@@ -41,6 +41,8 @@ def world_described(event: WorldDescribed, meeting: Meeting) -> Event:
 @fits(WorldKept)
 def world_kept(event: WorldKept, meeting: Meeting) -> Event:
     """A list that both copies changed gets the results of both. A whole new world spares the other copy's lists."""
+    if event.borrowed and meeting.state.holds_world and meeting.state.ready_world:
+        return WorldKept({})  # the other copy holds this world already, or has chosen another
     sections = dict(event.sections)
     for mark in meeting.unseen("lists") if event.name else ():
         sections.setdefault(mark.value, "")

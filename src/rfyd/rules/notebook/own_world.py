@@ -11,26 +11,30 @@ from rfyd.engine.notebook import PAGE_KINDS, PageKind
 from rfyd.engine.pictures import PICTURE_ADDRESS
 from rfyd.engine.state import State
 from rfyd.errors import NotAllowed, NotUnderstood, Refusal
-from rfyd.names import fold, listing, pick, plural
+from rfyd.names import fold, listing, plural
 from rfyd.rules.house import MEANINGS, RuleSet, read_rule
 from rfyd.rules.notebook.pages import Page
 from rfyd.rules.overwrite_guard import Existing, Guard, Seen
 from rfyd.tables import sections
-from rfyd.tables.model import tidy_name
-from rfyd.tables.placeholders import references_in
+from rfyd.tables.model import Table, tidy_name
 from rfyd.tables.sections import Section
 from rfyd.worlds import headings
 from rfyd.worlds.campaign_shelf import COLLECTION, ORACLE, WORLD
+from rfyd.worlds.copying import copied
 from rfyd.worlds.world import MAX_CHARACTERS, MAX_SECTIONS, World, facts_in
 
 MAX_ORACLE = 2_000_000  # characters, with all that it rolls on
 
 
 class WorldKept(Event, frozen=True, tag="world-kept", omit_defaults=True):
-    """Sections of the campaign's world, of which a blank one goes. With a `name` they are a whole world."""
+    """Sections of the campaign's world, of which a blank one goes. With a `name` they are a whole world.
+
+    It is `borrowed` where nobody chose it in this move: the campaign was drawing on it already.
+    """
 
     sections: dict[str, str]
     name: str = ""
+    borrowed: bool = False
 
     def apply(self, state: State) -> None:
         state.holds_world, state.ready_world = True, self.name or state.ready_world
@@ -44,8 +48,8 @@ class WorldKept(Event, frozen=True, tag="world-kept", omit_defaults=True):
         return replace(self, sections=self.sections | {part: ""})
 
     def card(self) -> Card:
-        if self.name:
-            return Card("edit", f"The tables of {self.name} are this campaign's")
+        if self.name or not self.sections:
+            return Card("edit")
         return Card(
             "edit", f"This campaign's {listing(self.sections)} {'is' if len(self.sections) == 1 else 'are'} set"
         )
@@ -70,11 +74,11 @@ class OracleKept(Event, frozen=True, tag="oracle-kept"):
         return Card("edit")
 
 
-def keep_tables(turn: Turn) -> None:
+def keep_tables(turn: Turn, *, world: bool = True) -> None:
     """After any move: whatever the campaign still draws from the library, it now holds itself."""
     state = turn.state
-    if not state.holds_world and (state.ready_world or turn.shelf.borrowed) and turn.shelf.world.sections:
-        turn.record(WorldKept(turn.shelf.world.bodies, turn.shelf.borrowed))
+    if world and not state.holds_world and (state.ready_world or turn.shelf.borrowed) and turn.shelf.world.sections:
+        turn.record(WorldKept(turn.shelf.world.bodies, turn.shelf.borrowed, borrowed=True))
     chosen = {str(event.now) for event in turn.events if isinstance(event, RuleSet)}
     for key in dict.fromkeys((state.rules.oracle, state.rules.oracle_likely, state.rules.oracle_unlikely)):
         if key in ("fate", "same") or key.startswith(f"{COLLECTION}/") or key in set(state.oracles_held) - chosen:
@@ -122,16 +126,28 @@ def rules_of(world: World) -> Iterator[tuple[str, int | str]]:
 
 def take_world(turn: Turn, name: str) -> World:
     """A library's world becomes the campaign's, with its house rules and the pages that the notebook lacks."""
+    take_rules_and_pages(turn, world := take_tables(turn, name))
+    return world
+
+
+def take_tables(turn: Turn, name: str) -> World:
     world = turn.shelf.as_edited(turn.shelf.worlds.find(name))
     turn.record(WorldKept(world.bodies, world.name))
     turn.shelf = turn.shelf.in_world(world.bodies)
+    return world
+
+
+def take_rules_and_pages(turn: Turn, world: World) -> None:
     for rule, value in rules_of(world):
         if (was := turn.state.rules.settings()[rule]) != value:
             turn.record(RuleSet(rule, was, value))
     for page in {fold(page.name): page for page in pages_of(world)}.values():
         if not turn.notebook.known_as(page.name):
-            page.decide(turn)
-    return world
+            for hash in PICTURE_ADDRESS.findall(f"picture:{page.picture} {page.note}"):
+                if picture := turn.shelf.worlds.picture(hash):
+                    turn.keep_picture(picture.data)
+            is_held = page.picture and turn.notebook.has_picture(page.picture)
+            (page if is_held else replace(page, picture=None)).decide(turn)
 
 
 class Generator(Move, frozen=True, tag="generator", chapter="World and party"):
@@ -151,16 +167,16 @@ class Generator(Move, frozen=True, tag="generator", chapter="World and party"):
 
     def decide(self, turn: Turn) -> None:
         world, typed = turn.shelf.world, headings.usual(tidy_name(self.name))
+        if typed in headings.GENERATORS and not world.table(typed):  # the word that /random takes, such as npc
+            typed = headings.GENERATORS[typed].headings[0]
         heading = next((each for each in world.sections if fold(each) == fold(typed)), typed)
         if not headings.is_table(heading):
             raise NotAllowed(f"“{heading}” is no generator.")
-        old, changed = world.bodies.get(heading, ""), self._copied(turn, heading) if self.from_ else {}
+        old, changed = world.bodies.get(heading, ""), {} if self.remove else self._copied(turn, heading)
         if self.remove and not old:
             raise NotAllowed(f"This campaign has no {heading} of its own.")
-        if not (self.remove or changed or self.text.strip()):
-            raise NotUnderstood("Give the results, or from= with a world or a table.")
-        body = "" if self.remove else changed.get(heading) or _as_typed(heading, self.text)
-        if self.add or self.existing == "both":
+        body = changed.get(heading, "")
+        if body and (self.add or self.existing == "both"):
             body = joined_lists(heading, old, body)
         else:
             Guard(self.seen, self.existing).confirm(
@@ -176,32 +192,32 @@ class Generator(Move, frozen=True, tag="generator", chapter="World and party"):
 
     def _copied(self, turn: Turn, heading: str) -> dict[str, str]:
         """The table, and those that it rolls on, so that the campaign needs the library no more."""
-        shelf, names = turn.shelf, turn.shelf.worlds.names()
-        if fold(self.from_) in map(fold, names):
-            shelf = shelf.in_world(shelf.as_edited(shelf.worlds.find(pick("world", self.from_, names))).bodies)
-            if not (first := shelf.world.table(heading)):
-                raise NotAllowed(f"{self.from_} has no {heading}.")
-        else:
-            first = shelf.find(self.from_)
-        found = {heading: sections.as_body(first)}
-        for table in (waiting := [first]):
-            for name in (name for row in table.rows for name in references_in(row.text)):
-                if name not in found and headings.is_table(name) and (other := shelf.referred(name, table)):
-                    found[name] = sections.as_body(other)
-                    waiting.append(other)
-        return found
+        shelf, held = turn.shelf, turn.shelf.world.bodies
+        if not self.from_:
+            return copied(heading, _as_typed(heading, self.text), shelf, held, stays=COLLECTION)
+        if fold(self.from_) not in map(fold, shelf.worlds.names()):
+            return copied(heading, shelf.find(self.from_), shelf, held, stays=COLLECTION)
+        shelf = shelf.in_world(shelf.as_edited(shelf.worlds.find(self.from_)).bodies)
+        if not (first := shelf.world.table(heading)):
+            raise NotAllowed(f"{self.from_} has no {heading}.")
+        return copied(heading, first, shelf, held)
 
 
-def _as_typed(heading: str, text: str) -> str:
-    """One line holds its results between semicolons."""
-    if not (
-        table := sections.table_of(Section(heading, text if "\n" in text else text.replace(";", "\n")), COLLECTION)
-    ):
-        raise NotUnderstood("That list has no results.")
-    return sections.as_body(table)
+def _as_typed(heading: str, text: str) -> Table:
+    """Every line is a result, unless they make a Markdown table. A lone line holds its results between semicolons."""
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    if len(lines) == 1 and not lines[0].startswith("- "):
+        lines = lines[0].split(";")
+    if not (len(lines) > 1 and all(line.startswith("|") for line in lines[-2:])):
+        text = sections.as_list([result for line in lines for result in sections.items(line)])
+    if table := sections.table_of(Section(heading, text), COLLECTION):
+        return table
+    raise NotUnderstood("Give the results, or from= with a world or a table.")
 
 
 def joined_lists(heading: str, *bodies: str) -> str:
-    """Every result of these, once."""
+    """Every result of these, once. A single list keeps its odds."""
+    if len(different := set(filter(None, bodies))) == 1:
+        return different.pop()
     tables = (sections.table_of(Section(heading, body), COLLECTION) for body in bodies)
     return sections.as_list(list(dict.fromkeys(row.text for table in tables if table for row in table.rows)))

@@ -116,14 +116,12 @@ class World(Move, frozen=True, tag="world", chapter="World and party"):
 
     def decide(self, turn: Turn) -> None:
         parts: dict[str, str] = {part: text for part in PARTS if (text := getattr(self, part)) is not None}
-        if self.from_:
-            take_world(turn, self.from_)
-        elif not parts:
+        pack = self.from_ and take_world(turn, self.from_).name
+        if not (parts or pack):
             raise NotUnderstood('Give at least one of genre=, setting=, tech= and premise=, as in genre="pulp".')
         stored: dict[str, str] = {part: getattr(turn.state.world, part) for part in PARTS}
         kept = Guard(self.seen, self.existing).reconciled(stored, parts)
-        if kept or not self.from_:
-            turn.record(WorldDescribed({part: str(kept[part]) for part in PARTS if part in kept}))
+        turn.record(WorldDescribed({part: str(kept[part]) for part in PARTS if part in kept}, pack))
 
 
 class Assume(Move, frozen=True, tag="assume", chapter="World and party"):

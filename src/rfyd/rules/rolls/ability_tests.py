@@ -171,7 +171,7 @@ def roll_test(
     faces = turn.dice.roll_many(1 if edge == "none" else 2, "d20", f"{character.name}'s roll")
     natural = natural_of(faces, edge)
     total, outcome = natural + attempt.bonus, outcome_of(natural, attempt.bonus, dc, turn.state.rules)
-    twist = sparks.draw(turn.shelf, turn.dice, _TWIST_TABLES[outcome]) if outcome in _TWIST_TABLES else ""
+    twist = sparks.draw(turn, _TWIST_TABLES[outcome]) if outcome in _TWIST_TABLES else ""
     tested = Tested(
         character.name,
         action,

@@ -126,12 +126,11 @@ def dealer_for(turn: Turn, shelf: CampaignShelf | None = None) -> Dealer:
     return Dealer(shelf or turn.shelf, turn.dice, turn.state, turn.notebook, recent)
 
 
-def roll_in_story(turn: Turn, table: Table) -> TableRoll:
+def filled_from_story(turn: Turn, text: str) -> str:
+    """Text with no slot takes nothing from the move's dice."""
+    return Dealer(turn.shelf, turn.dice, turn.state, turn.notebook).filled(text) if slots.SLOT.search(text) else text
+
+
+def roll_in_story(turn: Turn, table: Table, dice: Dice | None = None) -> TableRoll:
     """An ordinary roll on a table, whose slots the story fills."""
-
-    def fill(text: str) -> str:
-        return (
-            Dealer(turn.shelf, turn.dice, turn.state, turn.notebook).filled(text) if slots.SLOT.search(text) else text
-        )
-
-    return roll_table(table, turn.dice, turn.shelf, fill)
+    return roll_table(table, dice or turn.dice, turn.shelf, lambda text: filled_from_story(turn, text))

@@ -8,7 +8,7 @@ from rfyd.engine import MAX_ENTRY, Card, Event, Move, Syntax, Turn, lonelog
 from rfyd.engine.state import State
 from rfyd.names import one_line
 from rfyd.rules.rolls.dealer import roll_in_story
-from rfyd.tables.rolling import TableRoll, roll_table
+from rfyd.tables.rolling import TableRoll
 
 
 def table_card(title: str, rolled: TableRoll, table: str = "") -> Card:
@@ -92,6 +92,6 @@ class Spark(Move, frozen=True, tag="spark", chapter="Rolls"):
     rolls = True
 
     def decide(self, turn: Turn) -> None:
-        rolls = [roll_table(turn.shelf.edited(name), turn.dice, turn.shelf) for name in ("Action", "Theme")]
+        rolls = [roll_in_story(turn, turn.shelf.edited(name)) for name in ("Action", "Theme")]
         turn.record(Sparked(rolls))
         turn.reply["spark"] = " ".join(rolled.text for rolled in rolls)

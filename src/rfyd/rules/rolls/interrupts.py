@@ -59,6 +59,6 @@ def interrupt(turn: Turn, *, retreated: bool = False) -> None:
     kind = next((kind for kind, faces in INTERRUPTS.items() if face in faces), AFTER_RETREAT)
     subject = subject_of(turn, kind)
     needs_npc = "npc" in kind and not subject
-    spark = sparks.spark(turn.shelf, turn.dice)
+    spark = sparks.spark(turn)
     turn.record(Interrupted(kind, face, subject, needs_npc, spark))
     turn.reply.update(interrupt=kind, subject=subject or None, needs_npc=needs_npc, spark=spark)

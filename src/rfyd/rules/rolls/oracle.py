@@ -46,7 +46,7 @@ def oracle_table(rules: HouseRules, odds: Likelihood, shelf: Shelf) -> Table | N
     own = {"likely": rules.oracle_likely, "unlikely": rules.oracle_unlikely}.get(odds, "same")
     rule, name = ("oracle", rules.oracle) if own == "same" else (f"oracle_{odds}", own)
     try:
-        return None if name == "fate" else shelf.find(name)
+        return None if name == "fate" else shelf.oracle(name)
     except Refusal as refusal:
         raise NotAllowed(
             f"This campaign's oracle is missing. {refusal}", advice=f"/rule {rule} fate brings back the dice."

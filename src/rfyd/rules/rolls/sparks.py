@@ -1,4 +1,4 @@
-"""Sparks: words from the starter tables, and names from the campaign. They are no dice, so are never typed in."""
+"""Sparks: words from the campaign's tables, and names from the campaign. They are no dice, so are never typed in."""
 
 from collections.abc import Sequence
 
@@ -6,17 +6,16 @@ from rfyd.dice import Dice
 from rfyd.engine import Card, Event, Move, Turn, sentences
 from rfyd.engine.notebook import AnyKind, PageTitle
 from rfyd.engine.state import Conflict
-from rfyd.rules.rolls.dealer import PINNED_WEIGHT
-from rfyd.tables.rolling import roll_table
+from rfyd.rules.rolls.dealer import PINNED_WEIGHT, roll_in_story
 from rfyd.tables.shelf import Shelf
 
 
-def draw(shelf: Shelf, dice: Dice, table: str) -> str:
-    return roll_table(shelf.edited(table), dice.generator(), shelf).text
+def draw(turn: Turn, table: str) -> str:
+    return roll_in_story(turn, turn.shelf.edited(table), turn.dice.generator()).text
 
 
-def spark(shelf: Shelf, dice: Dice) -> str:
-    return f"{draw(shelf, dice, 'Action')} {draw(shelf, dice, 'Theme')}"
+def spark(turn: Turn) -> str:
+    return f"{draw(turn, 'Action')} {draw(turn, 'Theme')}"
 
 
 def narration_prompt(shelf: Shelf, conflict: Conflict, place: int) -> str:
@@ -59,4 +58,4 @@ class Stuck(Move, frozen=True, tag="stuck", chapter="Rolls"):
         threads = [title for title in turn.notebook.titles("thread") if title.name not in closed]
         kinds: tuple[AnyKind, ...] = ("person", "place")
         thread, person, place = (draw_name(turn, each) for each in (threads, *map(turn.notebook.titles, kinds)))
-        turn.record(Prompted(thread, person, place, spark(turn.shelf, turn.dice)))
+        turn.record(Prompted(thread, person, place, spark(turn)))
