@@ -5,4 +5,4 @@ from importlib import import_module
 from rfyd.engine.registry import import_all
 
 import_module("rfyd.language.prompt_commands")
-import_all("rfyd.language.queries", "state", "journal", "library", "odds", "help")
+import_all("rfyd.language.queries", "state", "journal", "library", "generators", "odds", "help")

@@ -23,6 +23,7 @@ from rfyd.rules import house
 from rfyd.rules.heroes.traits import CONCEPT, categories
 from rfyd.wording.recap import points
 from rfyd.worlds.campaign_shelf import CampaignShelf
+from rfyd.worlds.generator_lists import generator_lists
 
 MAX_OFFERED = 100
 _LONGEST_LINE = 2_000  # past this it is prose, and nothing is offered
@@ -196,6 +197,10 @@ class _Offering:
             return house.MEANINGS
         if field.refers == "table":
             return self.tables()
+        if self.verb.name == "generator" and field.key == "from":
+            return dict.fromkeys(self.shelf.worlds.names(), "a world") | self.tables()
+        if self.verb.name in ("generator", "generators") and field.key == "name":
+            return {each.heading: each.about for each in generator_lists(self.shelf)}
         if field.refers == "world":
             return dict.fromkeys(self.shelf.worlds.names(), "a world")
         if field.refers:

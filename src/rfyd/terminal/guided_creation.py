@@ -11,6 +11,7 @@ from rfyd.errors import Refusal
 from rfyd.language.values import build
 from rfyd.language.verbs import verb_of
 from rfyd.rules.heroes import creation, levels, traits
+from rfyd.rules.ideas.genres import Genre
 from rfyd.rules.ideas.rows import split_armor
 from rfyd.rules.notebook import world
 from rfyd.rules.rolls.dealer import Dealer
@@ -57,7 +58,7 @@ class GuidedCreation:
         for part in world.PARTS:
             if now := getattr(self.transcript.state.world, part):
                 self.screen.facts(f"Enter keeps: {now}")
-            self._step(part, partial(self._play_as, world.World, part))
+            self._step(part, partial(self._play_as, Genre if part == "genre" else world.World, part))
         while self._step("assumption", partial(self._play_as, world.Assume, "text"), self._assumptions):
             pass
         if not self.transcript.state.characters and self.keyboard.yes("Make a hero now?", default=True):

@@ -22,6 +22,7 @@ from rfyd.rules.story.careers import career_of
 from rfyd.rules.story.scenes import opening
 from rfyd.rules.story.sequels import last_ending
 from rfyd.web.request import WebRequest, route
+from rfyd.web.routes.generators import generator_dialog, preview_file, world_dialog
 from rfyd.web.routes.moves import SentForm
 from rfyd.web.routes.notebook_dialogs import NOTEBOOK_DIALOGS
 from rfyd.web.subject_ids import ids_of
@@ -124,6 +125,8 @@ DIALOGS: dict[str, Callable[[WebRequest, View], dict[str, Any]]] = {
     "foe": lambda request, view: {"monster": view.state.find_fighter(request.query("who"))},
     "export": lambda request, view: {"formats": FORMATS},
     "guide": _guide,
+    "world": world_dialog,
+    "generator": generator_dialog,
     "moves": lambda request, view: {"chapters": move_form.moves_by_chapter()},
     "move": lambda request, view: {"form": move_form.form_for(request.query("verb"), view.state)},
     "buy": lambda request, view: {"character": _hero(request, view, "Purchase Power")},
@@ -133,7 +136,7 @@ DIALOGS: dict[str, Callable[[WebRequest, View], dict[str, Any]]] = {
     "retirement": _retirement,
     "sheet": _character,
     **dict.fromkeys(
-        ("world", "ally", "paper-hero", "sequel", "rest", "monster", "flee", "harm-several", "conflict", "turns"),
+        ("ally", "paper-hero", "sequel", "rest", "monster", "flee", "harm-several", "conflict", "turns"),
         _nothing,
     ),
     **dict.fromkeys(("chances", "house-rules", "dice", "menu", "keys"), _nothing),
@@ -192,4 +195,5 @@ ROUTES = [
     route("GET", "/campaigns/{name}/dialogs/{kind}", dialog, "player"),
     route("POST", "/campaigns/{name}/preview", preview, "player"),
     route("GET", "/campaigns/{name}/idea", idea, "player"),
+    route("POST", "/campaigns/{name}/generator-file", preview_file, "player"),
 ]

@@ -15,6 +15,8 @@ from rfyd.names import fold
 from rfyd.rules.awaiting import awaiting
 from rfyd.rules.notebook.threads import full_clocks
 from rfyd.rules.story.sequels import ending_of
+from rfyd.tables.shelf import Shelf
+from rfyd.tables.starter import is_world
 from rfyd.web.fragment_hashes import FragmentHashes
 from rfyd.web.request import ANYONE, WebRequest, identify, route
 from rfyd.web.subject_ids import Ids, ids_of
@@ -28,6 +30,7 @@ from rfyd.web.views.open_page import open_page
 from rfyd.web.views.since import since
 from rfyd.wording.entries import summary
 from rfyd.wording.recap import recap
+from rfyd.worlds.campaign_shelf import COLLECTION
 
 TALK_SHOWN = 30
 MAX_NAMESAKES = 10
@@ -81,11 +84,11 @@ def play_screen(request: WebRequest) -> Response:
     return HTMLResponse(request.server.render_cache.get(find_key, lambda: _draw(request)))
 
 
-def _board(request: WebRequest, state: State, entries: list[Entry], ids: Ids) -> Board:
+def _board(request: WebRequest, state: State, shelf: Shelf, entries: list[Entry], ids: Ids) -> Board:
     """The page knows the conflict by the id of the entry that rolled it, and the board by its number."""
     id, number = ids["entries"][entries[-1].number], str(entries[-1].number)
     stay, die = (request.query(key).replace(id, number) for key in ("stay", "die"))
-    return board(state, entries, request.ledger.shelf, request.player.name, stay, die)._replace(key=id)
+    return board(state, entries, shelf, request.player.name, stay, die)._replace(key=id)
 
 
 def _draw(request: WebRequest) -> tuple[str, bytes]:
@@ -105,6 +108,9 @@ def _draw(request: WebRequest) -> tuple[str, bytes]:
         shown = [*(entry for block in page.blocks for entry in block.entries), *in_conflict[-1:], undo, view.to_redo()]
         lost = [loss.entry for loss in personal["losses"]]
         ids = ids_of(view, [*(entry.number for entry in shown if entry), *lost])
+        shelf = ledger.shelf_in(view)
+        conflict = state.conflict and _board(request, state, shelf, in_conflict, ids)
+        yes = odds.chance_of_yes(state, shelf)
     aim = next((name for name, id in ids["fighters"].items() if id == request.query("foe")), request.query("foe"))
     response = request.page(
         "play.html",
@@ -124,11 +130,11 @@ def _draw(request: WebRequest) -> tuple[str, bytes]:
         **notebook,
         **personal,
         fight=fight_board(state, recent, aim),
-        board=state.conflict and _board(request, state, in_conflict, ids),
+        board=conflict,
         ending=None if state.scene else next(filter(None, map(ending_of, recent)), None),
         setup_words=setup_words,
         odds=odds,
-        yes=odds.chance_of_yes(state, ledger.shelf),
+        yes=yes,
     )
     return key, bytes(response.body)
 
@@ -141,7 +147,10 @@ def table_choices(request: WebRequest) -> Response:
     if not words:
         last = request.query("last").splitlines()
         chosen = [each for each in found if each.favourite or each.key in last]
-        handy = [each for each in found if each.starter and each.name in HANDY_TABLES and each not in chosen]
+        own = [each for each in found if each.collection == COLLECTION and each.name in HANDY_TABLES]
+        lacking = set(HANDY_TABLES) - {each.name for each in own}
+        general = [each for each in found if each.starter and not is_world(each.collection) and each.name in lacking]
+        handy = [each for each in (*own, *general) if each not in chosen]
         chosen += handy[: max(0, len(HANDY_TABLES) - len(chosen))]
         found = [each for each in found if each in chosen]
     shown = found[: TABLES_SHOWN if words else None]
