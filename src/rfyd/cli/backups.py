@@ -20,7 +20,7 @@ from rfyd.names import fold
 @click.command("backup")
 @click.argument("campaign", required=False)
 @click.option("--output", "-o", type=Path, metavar="FILE", help="Put the backup here, where it is never cleared away.")
-@click.option("--library", "whole", is_flag=True, help="Back up every campaign, the tables and the bestiary, as a zip.")
+@click.option("--library", "whole", is_flag=True, help="Back up all campaigns, tables, monsters and worlds, as a zip.")
 @click.option("--list", "listing", is_flag=True, help="List the backups, newest first, and make none.")
 @json_option
 def backup_command(campaign: str | None, output: Path | None, whole: bool, listing: bool, as_json: bool) -> None:

@@ -1,5 +1,6 @@
 """`rfyd worlds`."""
 
+import os
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,8 @@ from rfyd.cli.output import json_option, say_reply
 from rfyd.files import expanded, home, write_whole
 from rfyd.names import listing, plural
 from rfyd.world_files import MAX_BYTES, add_world, remove_world, world_file, world_from_campaign
-from rfyd.worlds.headings import GENERATORS, HOUSE_RULES
+from rfyd.world_files.adding import GENERATOR_HEADINGS
+from rfyd.worlds.headings import HOUSE_RULES
 from rfyd.worlds.shelf import WorldShelf
 from rfyd.worlds.world import World
 
@@ -94,7 +96,7 @@ def make(
 def export(words: tuple[str, ...], output: Path | None, as_json: bool) -> None:
     """Save a world as a Markdown file, or as a zip if it has pictures."""
     name, data = world_file(home(), " ".join(words), output.suffix.lower() if output else "")
-    path = expanded(output or name)
+    path = expanded(output or os.fsdecode(name.encode()))
     if not output and path.exists():
         raise taken(path)
     write_whole(path, data)
@@ -130,8 +132,8 @@ def _counted(held: dict[str, Any]) -> str:
 
 def _say_kept(world: World, as_json: bool) -> None:
     """It names the tables that no generator reads, since a mistyped heading would otherwise pass unseen."""
-    held, known = _as_json(world), {heading for each in GENERATORS.values() for heading in each.headings}
-    others = [table.name for table in world.tables() if table.name not in known]
+    held = _as_json(world)
+    others = [table.name for table in world.tables() if table.name not in GENERATOR_HEADINGS]
     lines = [
         f"Kept {world.name}, with {_counted(held)}.",
         *([f"Ordinary tables: {', '.join(others)}"] if others else []),

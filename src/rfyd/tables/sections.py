@@ -11,7 +11,7 @@ from rfyd.names import one_line
 from rfyd.tables import own_format
 from rfyd.tables.model import Row, Table, notation, tidy_name
 
-_HEADING = re.compile(r" {0,3}(#{1,6})(?!#)[ \t]*(\S.*?)[ \t#:]*")
+_HEADING = re.compile(r" {0,3}(#{1,6})(?!#)\s*([^\s#].*)")
 _ITEM = re.compile(r"\s*(?:[-*+•–](?:\s+|$)|\d{1,4}[.)]\s+)(.*)")
 _RULE = re.compile(r"[\s|:*_-]{3,}")
 
@@ -29,7 +29,7 @@ def split(text: str, level: int = 2, first_line: int = 1) -> list[Section]:
     for number, line in enumerate(re.split("\r\n?|\n", text), first_line):
         in_code ^= line.lstrip().startswith("```")
         if not in_code and (heading := _HEADING.fullmatch(line)) and len(heading[1]) == level:
-            found.append((one_line(heading[2]).strip("*_"), [], number))
+            found.append((one_line(heading[2]).rstrip(" #:").strip("*_").rstrip(":"), [], number))
         else:
             found[-1][1].append(line.rstrip())
     return [Section(heading, "\n".join(lines).rstrip(), line) for heading, lines, line in found]
@@ -40,14 +40,14 @@ def items(body: str) -> list[str]:
     lines = [line for line in body.split("\n") if not _RULE.fullmatch(line)]
     if not any(map(_ITEM.fullmatch, lines)):
         return [line.strip() for line in lines if line.strip()]
-    found, goes_on = list[str](), False
+    found, goes_on = list[list[str]](), False
     for line in lines:
         if item := _ITEM.fullmatch(line):
-            found.append(item[1].strip())
+            found.append([item[1].strip()])
         elif goes_on and line.strip():
-            found[-1] = f"{found[-1]} {line.strip()}".strip()
+            found[-1].append(line.strip())
         goes_on = bool(item or (goes_on and line.strip()))
-    return list(filter(None, found))
+    return list(filter(None, (" ".join(parts).strip() for parts in found)))
 
 
 def as_list(results: Sequence[str]) -> str:
@@ -68,8 +68,12 @@ def table_of(section: Section, collection: str) -> Table | None:
     name, lines = tidy_name(section.heading), section.body.split("\n")
     rows = [line if line.lstrip().startswith("|") else "" for line in lines]
     if any(rows) and _starts_with_a_die(rows):
-        text = "\n" * max(0, section.line - 1) + "\n".join([f"## {name}", *rows])
-        return replace(own_format.read(text, collection)[0], source="", licence="")
+        text = "\n".join([f"## {name}", *rows])
+        try:
+            table = own_format.read(text, collection)[0]
+        except Refusal:  # again at its place in the file, so that the refusal names the right line
+            table = own_format.read("\n" * max(0, section.line - 1) + text, collection)[0]
+        return replace(table, source="", licence="")
     results = list(_cells(rows, section.line)) if any(rows) else items(section.body)
     if not results:
         return None
@@ -87,7 +91,7 @@ def _starts_with_a_die(rows: list[str]) -> bool:
 def _cells(rows: list[str], heading_line: int) -> Iterator[str]:
     """The results of a table that names no die: its one column, or the one beside its numbers."""
     for at, row in [(at, row) for at, row in enumerate(rows, 1) if row and not _RULE.fullmatch(row)][1:]:
-        *others, result = (cell.strip() for cell in re.split(r"(?<!\\)\|(?![^\[]*\]\])", row.strip().strip("|")))
+        *others, result = (cell.strip() for cell in re.split(r"(?<!\\)\|(?![^\[]{0,200}\]\])", row.strip().strip("|")))
         if others and not (len(others) == 1 and others[0].isdecimal()):
             raise NotUnderstood(
                 f"Line {heading_line + at}: A table with ranges starts with its die, as in “| d6 | Result |”."

@@ -11,15 +11,20 @@ from rfyd.campaign.story.pictures.pictures import Picture, new_picture
 from rfyd.decoding import decode
 from rfyd.errors import NotAllowed, NotUnderstood, Refusal
 from rfyd.names import listing, shorten
+from rfyd.rules.fights.world_monsters import monsters_of
 from rfyd.rules.notebook.own_world import pages_of, rules_of
 from rfyd.tables import slots
+from rfyd.tables.sections import Section
 from rfyd.world_files.zips import MAX_BYTES, WorldZip, too_large
+from rfyd.worlds import headings
 from rfyd.worlds.pictures import STORED, WorldPicture, readdressed
 from rfyd.worlds.shelf import WorldShelf
 from rfyd.worlds.world import MAX_CHARACTERS, World, read
 
 MAX_PIXELS = 500_000_000  # of all its pictures, since each is opened
+GENERATOR_HEADINGS = {heading for each in headings.GENERATORS.values() for heading in each.headings}
 _COVERS = ("cover.png", "cover.jpg", "cover.jpeg", "cover.webp", "cover.gif")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 _MEANT_AS_SLOT = re.compile(r"\[\[\s*@[^\[\]]*\]\]")
 
 
@@ -32,7 +37,10 @@ def add_world(home: Path, file_name: str, data: bytes, existing: str | None = No
         file_name, data = packed.main, packed.read(packed.main)
     if len(data) > 4 * MAX_CHARACTERS + 4:
         raise NotAllowed(f"A world holds at most {MAX_CHARACTERS:,} characters, and this has more.")
-    world, shelf = read(decode(data), PureWindowsPath(file_name).stem), WorldShelf(home)
+    if control := _CONTROL.search(text := decode(data)):
+        line = text.count("\n", 0, control.start()) + 1
+        raise NotUnderstood(f"Line {line}: It holds a control character, U+{ord(control[0]):04X}. Take that out.")
+    world, shelf = read(text, PureWindowsPath(file_name).stem), WorldShelf(home)
     check(world)
     if packed and not world.facts.get("cover") and (cover := next(filter(packed.find, _COVERS), "")):
         world = replace(world, facts={**world.facts, "cover": cover})
@@ -42,14 +50,28 @@ def add_world(home: Path, file_name: str, data: bytes, existing: str | None = No
 
 def check(world: World) -> None:
     """Refuse now whatever would stop a campaign from taking it."""
-    for reader in (pages_of, rules_of):
+    for reader in (pages_of, rules_of, monsters_of):
         list(reader(world))
     for section in world.sections.values():
-        for number, line in enumerate(section.body.split("\n"), section.line + 1):
-            for slot in _MEANT_AS_SLOT.findall(line):
-                if not slots.SLOT.fullmatch(slot):
-                    known = listing([f"@{name}" for name in slots.ANYTHING], "or")
-                    raise NotUnderstood(f"Line {number}: {shorten(slot)} stands for nothing. Use {known}.")
+        _check_lines(section)
+
+
+def _check_lines(section: Section) -> None:
+    """Slips that would otherwise lose a part of the world in silence."""
+    open_code = 0
+    for number, line in enumerate(section.body.split("\n"), section.line + 1):
+        if line.lstrip().startswith("```"):
+            open_code = 0 if open_code else number
+        if line.startswith("#") and not open_code and headings.is_table(section.heading):
+            heading = headings.usual(line.strip("#: "))
+            if heading in GENERATOR_HEADINGS or not headings.is_table(heading):
+                raise NotUnderstood(f"Line {number}: Write this heading with two #, as “## {shorten(heading)}”.")
+        for slot in _MEANT_AS_SLOT.findall(line):
+            if not slots.SLOT.fullmatch(slot):
+                known = listing([f"@{name}" for name in slots.ANYTHING], "or")
+                raise NotUnderstood(f"Line {number}: {shorten(slot)} stands for nothing. Use {known}.")
+    if open_code:
+        raise NotUnderstood(f"Line {open_code}: This ``` is never closed, so it hides every heading after it.")
 
 
 def _with_pictures(world: World, packed: WorldZip | None, shelf: WorldShelf) -> tuple[World, list[WorldPicture]]:

@@ -15,7 +15,7 @@ from rfyd.rules.house import choices
 from rfyd.tables.model import Table, tidy_name
 from rfyd.tables.placeholders import references_in
 from rfyd.tables.sections import as_body, as_list
-from rfyd.world_files.adding import check
+from rfyd.world_files.adding import GENERATOR_HEADINGS, check
 from rfyd.world_files.zips import MAX_BYTES, MAX_FILES, too_large
 from rfyd.worlds import headings
 from rfyd.worlds.campaign_shelf import COLLECTION, CampaignShelf
@@ -37,6 +37,7 @@ def world_from_campaign(ledger: Ledger, name: str, page_ids: Iterable[str], exis
         for heading, body in shelf.world.bodies.items():
             if headings.named_part(heading)[0] != "Page" and heading != headings.HOUSE_RULES:
                 bodies.setdefault(heading, body)
+        _copy_referred(shelf.world.tables(), shelf, bodies)
         if rules := _rules(view.state, shelf, bodies):
             bodies[headings.HOUSE_RULES] = as_list(rules)
         taken = Counter[str]()
@@ -79,17 +80,24 @@ def _copy(first: Table, shelf: CampaignShelf, bodies: dict[str, str]) -> str:
     """Put a table and those that it rolls on among `bodies`, and give its heading there."""
     if first.collection == COLLECTION:
         return first.name
-    taken = Counter(map(fold, bodies))
-    is_free = headings.is_table(headings.usual(first.name)) and not taken[fold(headings.usual(first.name))]
-    heading = headings.usual(first.name) if is_free else unused("Oracle", taken)
-    bodies[heading], taken[fold(heading)] = as_body(first), 1
-    for table in (waiting := [first]):
-        for name in (name for row in table.rows for name in references_in(row.text)):
-            usual = headings.usual(name)
-            if not taken[fold(usual)] and headings.is_table(usual) and (other := shelf.referred(name, table)):
-                bodies[usual], taken[fold(usual)] = as_body(other), 1
-                waiting.append(other)
+    name = headings.usual(first.name)
+    is_plain = headings.is_table(name) and name not in GENERATOR_HEADINGS
+    heading = unused(name if is_plain else "Oracle", Counter(map(fold, bodies)))
+    bodies[heading] = as_body(first)
+    _copy_referred([first], shelf, bodies)
     return heading
+
+
+def _copy_referred(waiting: list[Table], shelf: CampaignShelf, bodies: dict[str, str]) -> None:
+    """Add the player's own tables that these roll on. Every library has the starter ones."""
+    taken = set(map(fold, bodies))
+    for table in waiting:
+        for name in (name for row in table.rows for name in references_in(row.text)):
+            if fold(heading := headings.usual(name)) not in taken and headings.is_table(heading):
+                taken.add(fold(heading))
+                if (other := shelf.referred(name, table)) and not other.starter:
+                    bodies[heading] = as_body(other)
+                    waiting.append(other)
 
 
 def _page(page: Page) -> str:

@@ -57,7 +57,7 @@ class WorldZip:
 
     def find(self, address: str) -> str:
         """The file that the world's text means, by its path from that text or else by its name alone. Or blank."""
-        for typed in (address := address.strip("<> "), unquote(address)):
+        for typed in (address := address.strip("<>\"' "), unquote(address)):
             if (key := _key(posixpath.join(posixpath.dirname(_key(self.main)), typed))) in self._members:
                 return key
             alike = [key for key in self._members if posixpath.basename(key) == posixpath.basename(_key(typed))]

@@ -26,7 +26,7 @@ def _read(path: Path, changed: tuple[int, int]) -> World:
     return read(path.read_text(encoding="utf-8"), path.stem)
 
 
-def _world_at(path: Path) -> World:
+def world_at(path: Path) -> World:
     try:
         status = path.stat()
         return _read(path, (status.st_mtime_ns, status.st_size))
@@ -49,7 +49,7 @@ class WorldShelf:
         found: dict[str, tuple[str, Path]] = {}
         for path in (*sorted(READY.glob("*.md")), *self.own_files()):
             with suppress(Refusal):  # one that was spoiled by hand stops nothing else
-                name = _world_at(path).name
+                name = world_at(path).name
                 found[fold(name)] = name, path
         return dict(found.values())
 
@@ -61,7 +61,7 @@ class WorldShelf:
 
     def find(self, name: str) -> World:
         files = self.files()
-        return _world_at(files[pick("world", name, files)])
+        return world_at(files[pick("world", name, files)])
 
     def of_genre(self, genre: str) -> str:
         """The name of the world that has just this genre, or blank."""
@@ -71,7 +71,7 @@ class WorldShelf:
         )
 
     def all(self) -> list[World]:
-        return list(map(_world_at, self.files().values()))
+        return list(map(world_at, self.files().values()))
 
     def is_ready(self, name: str) -> bool:
         files = self.files()
@@ -90,29 +90,30 @@ class WorldShelf:
         """Keep a world, and give it as it is kept. `existing` is the player's answer to WouldReplace."""
         files = self.files()
         namesake = next((path for name, path in files.items() if fold(name) == fold(world.name)), None)
-        if namesake and _world_at(namesake).markdown() != world.markdown() and existing != "replace":
+        if namesake and world_at(namesake).markdown() != world.markdown() and existing != "replace":
             if not existing:
                 raise WouldReplace(f"The library has another world called {world.name}.")
             stem = world.name[: MAX_NAME - 8].strip()
             # The same file, added again, finds the copy that it made before.
             kept = (name for name in files if re.fullmatch(rf"{re.escape(stem)} \(\d+\)", name))
-            same = (name for name in kept if _world_at(files[name]).markdown() == replace(world, name=name).markdown())
+            same = (name for name in kept if world_at(files[name]).markdown() == replace(world, name=name).markdown())
             name = next(same, "") or unused(stem, Counter(map(fold, {*files, stem})))
             world, namesake = replace(world, name=name), files.get(name)
         text = world.markdown()
         stored = read(text)
         if namesake and namesake.parent == READY:
-            if _world_at(namesake).markdown() == text:
+            if world_at(namesake).markdown() == text:
                 return stored
             namesake = None
-        replaced = hashes_in(_world_at(namesake)) if namesake else []
+        replaced = hashes_in(world_at(namesake)) if namesake else []
         try:
             make_folder(self._pictures)
         except OSError as error:
             raise StorageError(f"Could not write {self.folder}: {error.strerror}.") from error
         for picture in pictures:
             write_whole(self._pictures / f"{picture.hash}{ENDINGS[picture.type]}", picture.data, private=True)
-        path = namesake or self.folder / f"{file_stem(world.name)}-{zlib.crc32(fold(world.name).encode()):08x}.md"
+        stem = file_stem(world.name.encode("ascii", "ignore").decode())  # some systems spell file names in ASCII
+        path = namesake or self.folder / f"{stem}-{zlib.crc32(fold(world.name).encode()):08x}.md"
         write_whole(path, text, private=True)
         self._drop_unused(replaced)
         return stored
@@ -120,7 +121,7 @@ class WorldShelf:
     def remove(self, name: str) -> World:
         """By its whole name. Campaigns that began in it hold their own copies."""
         files = self.files()
-        world = _world_at(path := files[pick("world", name, files, whole=True)])
+        world = world_at(path := files[pick("world", name, files, whole=True)])
         if path.parent == READY:
             raise NotAllowed(f"{world.name} comes with rfyd, so it cannot be removed.")
         try:

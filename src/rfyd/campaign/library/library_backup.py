@@ -1,4 +1,4 @@
-"""The whole library in one zip file: its campaigns, its tables and its bestiary."""
+"""The whole library in one zip file: its campaigns, its tables, its bestiary and its worlds."""
 
 import zipfile
 from collections import Counter
@@ -18,6 +18,7 @@ from rfyd.campaign.file import errors
 from rfyd.campaign.file.store import is_database
 from rfyd.campaign.library.folder import Library
 from rfyd.campaign.library.library_zip import BESTIARY, INDEX, TABLES, VERSION, Index, unpack
+from rfyd.campaign.library.packed_worlds import pack_worlds, restore_worlds, unpacked_worlds
 from rfyd.campaign.library.restoring import ZIP_START, read_archive, restore_archive
 from rfyd.errors import Refusal, StorageError
 from rfyd.free_names import unused
@@ -35,11 +36,12 @@ class Summary(NamedTuple):
     tables: int
     monsters: int
     left_out: list[str]
+    worlds: int
 
     @property
     def counted(self) -> str:
         counts = plural(len(self.campaigns), "campaign"), plural(self.tables, "table"), plural(self.monsters, "monster")
-        return listing(counts)
+        return listing([*counts, plural(self.worlds, "world")] if self.worlds else counts)
 
     def as_json(self, headline: str) -> dict[str, Any]:
         return {"ok": True, **self._asdict(), "text": "\n".join([headline, *self.left_out])}
@@ -82,8 +84,10 @@ def _pack(library: Library, packed: zipfile.ZipFile, folder: Path) -> Summary:
         except Refusal as refusal:
             (folder / name).unlink(missing_ok=True)
             left_out.append(f"Left out: {str(refusal).replace(str(folder), str(library.home))}")
+    worlds = pack_worlds(library.home, packed, left_out)
     packed.writestr(INDEX, msgspec.json.encode(index))
-    return Summary(list(index.campaigns.values()), len(_tables(folder)), len(Bestiary(folder).search()), left_out)
+    tables, monsters = len(_tables(folder)), len(Bestiary(folder).search())
+    return Summary(list(index.campaigns.values()), tables, monsters, left_out, worlds)
 
 
 def is_library_backup(path: Path) -> bool:
@@ -108,6 +112,7 @@ def restore_library(path: Path, library: Library, called: str = "") -> Summary:
                 favourites = theirs.favourites()
         except StorageError as error:
             raise StorageError(f"The tables or the bestiary in {called} are damaged, or from a newer rfyd.") from error
+        worlds, pictures = unpacked_worlds(folder, called)
 
         made, left_out, table_count, monster_count = [], [], 0, 0
         for file, name in campaigns.items():
@@ -116,6 +121,7 @@ def restore_library(path: Path, library: Library, called: str = "") -> Summary:
                 left_out.append(f"“{holder}” is here already, with all that the backup holds of it.")
             else:
                 made.append(restore_archive(archive, library).name)
+        world_count = restore_worlds(worlds, pictures, library.home, left_out)
     try:
         table_count = _add_tables(tables, favourites, library.home)
     except StorageError as error:
@@ -127,7 +133,7 @@ def restore_library(path: Path, library: Library, called: str = "") -> Summary:
         monster_count = len(bestiary.save(new, "both").entries)
     except StorageError as error:
         left_out.append(f"The bestiary was not restored: {error}")
-    return Summary(made, table_count, monster_count, left_out)
+    return Summary(made, table_count, monster_count, left_out, world_count)
 
 
 def _holder(library: Library, archive: Archive) -> str:

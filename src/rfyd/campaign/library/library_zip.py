@@ -1,5 +1,6 @@
 """The layout of a library's backup, and unpacking one without trusting it."""
 
+import re
 import shutil
 import struct
 import zlib
@@ -9,12 +10,16 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 import msgspec
 
 from rfyd.campaign.library.restoring import MAX_BYTES
+from rfyd.campaign.story.pictures import pictures
 from rfyd.errors import NotAllowed, NotUnderstood, StorageError
 from rfyd.names import shorten
+from rfyd.worlds.world import MAX_CHARACTERS
 
 INDEX = "rfyd-library.json"
-VERSION = 1
+VERSION = 2
 TABLES, BESTIARY = "tables.sqlite", "bestiary.sqlite"
+WORLDS, WORLD_PICTURES = "worlds", "world-pictures"  # folders
+_MOST_BYTES = {WORLDS: 4 * MAX_CHARACTERS + 4, WORLD_PICTURES: pictures.MAX_BYTES}  # of each file in them
 _INDEX_BYTES = 4_000  # for each member: its name and its campaign's, with every character escaped
 _SQLITE_HEADER = struct.Struct(">16sH10xI")  # the mark, the size of a page and the number of pages
 
@@ -27,6 +32,7 @@ class Index(msgspec.Struct):
 def unpack(path: Path, folder: Path, called: str) -> dict[Path, str]:
     """Each campaign's file, with its name. No name from the zip file becomes a path.
 
+    Worlds and their pictures go, numbered, into two folders.
     Every size is checked before anything is unpacked, and no member is read past the size that it states.
     """
     try:
@@ -39,6 +45,12 @@ def unpack(path: Path, folder: Path, called: str) -> dict[Path, str]:
             campaigns = {member: folder / f"{number}.rfyd" for number, member in enumerate(index.campaigns)}
             targets = campaigns | {name: folder / name for name in (TABLES, BESTIARY) if name in names}
             needed = sum(_checked_size(packed, member, called) for member in targets)
+            for kind, most in _MOST_BYTES.items():
+                (folder / kind).mkdir()
+                for number, member in enumerate(sorted(name for name in names if re.fullmatch(f"{kind}/.+", name))):
+                    if (size := packed.getinfo(member).file_size) > most:
+                        raise NotAllowed(f"{shorten(member, 200)} in {called} is too large, at {size:,} bytes.")
+                    targets[member], needed = folder / kind / f"{number:06}", needed + size
             if needed > shutil.disk_usage(folder).free:
                 raise NotAllowed(f"{called} unpacks to {needed:,} bytes, and {folder.parent} has no room for that.")
             for member, target in targets.items():
