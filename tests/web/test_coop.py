@@ -18,7 +18,7 @@ OPEN_TO_ALL = ("/static/", "/host/{token}", "/running/", "/join/")
 OPEN_TO_GUESTS = re.compile(
     r"/|/rules|/odds.*|/lab.*|/api/.*|.*/receipts/.*"
     r"|/campaigns/\{name\}(/(tables|stream|moves|completions|dialogs.*|preview|idea|seat|export))?"
-    r"|/campaigns/\{name\}/(pictures.*|lab|conflict-rules)"
+    r"|/campaigns/\{name\}/(pictures.*|lab|conflict-rules|generator-file)"
 )
 
 
@@ -239,3 +239,9 @@ def test_two_browsers_play_together(lan, invitation, new_screen, tale):
     host.tap("Revoke")
     host.tap("Yes")
     expect(noor.page.locator("#connection")).to_contain_text("by invitation")
+
+
+def test_a_guest_may_read_a_file_and_give_a_generator_its_list(guest, tale):
+    assert "Seo-yeon" in guest.post("/campaigns/Tale/generator-file?file=a.txt", content="Min-jun\nSeo-yeon\nHa").text
+    guest.post("/campaigns/Tale/moves", json={"move": "generator", "fields": {"name": "NPC Name", "text": "Min-jun"}})
+    assert "Min-jun" in guest.get("/campaigns/Tale/dialogs/generator?heading=NPC+Name").text

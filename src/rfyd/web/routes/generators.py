@@ -21,7 +21,12 @@ TABLES_SHOWN = 50
 
 
 def world_dialog(request: WebRequest, view: View) -> dict[str, object]:
-    return {"lists": generator_lists(request.ledger.shelf_in(view)), "unfolded": len(MOST_USEFUL)}
+    shelf = request.ledger.shelf_in(view)
+    lists, held = generator_lists(shelf), shelf.world.bodies
+    began_as = shelf.borrowed or view.state.ready_world
+    brought = shelf.as_edited(shelf.worlds.find(began_as)).bodies if began_as in shelf.worlds.names() else {}
+    changed = [each.heading for each in lists if each.is_own and held.get(each.heading) != brought.get(each.heading)]
+    return {"lists": lists, "unfolded": len(MOST_USEFUL), "changed": changed}
 
 
 def generator_dialog(request: WebRequest, view: View) -> dict[str, object]:
@@ -41,8 +46,10 @@ def preview_file(request: WebRequest) -> Response:
     """The tables in a file, each with a button that plays the move. It stores nothing."""
     file_name = request.query("file").replace("\\", "/").rpartition("/")[2]
     try:
-        found = read_tables(request.body.read(), file_name).tables
+        read = read_tables(request.body.read(), file_name)
     except Refusal as refusal:
         return request.page("previews/refusal.html", refusal=refusal)
-    tables = [(each, as_body(each.table)) for each in found[:TABLES_SHOWN]]
-    return request.page("previews/generator-file.html", tables=tables, more=len(found) - len(tables))
+    tables = [(each, as_body(each.table)) for each in read.found[:TABLES_SHOWN]]
+    return request.page(
+        "previews/generator-file.html", tables=tables, more=len(read.found) - len(tables), strays=read.strays
+    )

@@ -16,7 +16,6 @@ from rfyd.rules.awaiting import awaiting
 from rfyd.rules.notebook.threads import full_clocks
 from rfyd.rules.story.sequels import ending_of
 from rfyd.tables.shelf import Shelf
-from rfyd.tables.starter import is_world
 from rfyd.web.fragment_hashes import FragmentHashes
 from rfyd.web.request import ANYONE, WebRequest, identify, route
 from rfyd.web.subject_ids import Ids, ids_of
@@ -30,12 +29,11 @@ from rfyd.web.views.open_page import open_page
 from rfyd.web.views.since import since
 from rfyd.wording.entries import summary
 from rfyd.wording.recap import recap
-from rfyd.worlds.campaign_shelf import COLLECTION
 
 TALK_SHOWN = 30
 MAX_NAMESAKES = 10
 TABLES_SHOWN = 8
-HANDY_TABLES = ("Name", "Description", "NPC Motive", "Location")
+HANDY_GENERATORS = ("npc", "motive", "location")
 
 
 def _notebook(request: WebRequest, view: View, recent: list[Entry]) -> dict[str, object]:
@@ -142,16 +140,15 @@ def _draw(request: WebRequest) -> tuple[str, bytes]:
 def table_choices(request: WebRequest) -> Response:
     """Tables to roll in play: those that match, or else the favourites, the last rolled and a few handy ones."""
     words = request.query("words").strip()
-    found = request.ledger.shelf.search(words)
+    shelf = request.ledger.shelf
+    found = shelf.search(words)
     names = Counter(fold(each.name) for each in found)
     if not words:
         last = request.query("last").splitlines()
         chosen = [each for each in found if each.favourite or each.key in last]
-        own = [each for each in found if each.collection == COLLECTION and each.name in HANDY_TABLES]
-        lacking = set(HANDY_TABLES) - {each.name for each in own}
-        general = [each for each in found if each.starter and not is_world(each.collection) and each.name in lacking]
-        handy = [each for each in (*own, *general) if each not in chosen]
-        chosen += handy[: max(0, len(HANDY_TABLES) - len(chosen))]
+        keys = {shelf.edited("Description").key, *(shelf.generator(what)[0].key for what in HANDY_GENERATORS)}
+        handy = [each for each in found if each.key in keys and each not in chosen]
+        chosen += handy[: max(0, len(keys) - len(chosen))]
         found = [each for each in found if each in chosen]
     shown = found[: TABLES_SHOWN if words else None]
     placed = [(each, bool(words) or names[fold(each.name)] > 1) for each in shown]
