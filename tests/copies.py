@@ -3,6 +3,7 @@
 from itertools import count
 
 from rfyd import Campaign
+from rfyd.worlds.campaign_shelf import ORACLE, WORLD
 
 _numbers = count()
 
@@ -39,6 +40,8 @@ def game_of(campaign):
     """All that two copies of the same records must agree on."""
     with campaign._ledger.view() as view:
         state, pages = view.state, view.notebook.as_of(view.revision)
+        tables = [view.journal.held_by(owner) for owner in (WORLD, ORACLE)]
     state.clashes = [clash for clash in state.clashes if clash.command]
     story = [(entry["number"], entry["scene"], entry["story"]) for entry in campaign.journal() if entry["story"]]
-    return {"state": state, "pages": pages, "story": story, "revision": campaign.state()["revision"]}
+    revision = campaign.state()["revision"]
+    return {"state": state, "pages": pages, "tables": tables, "story": story, "revision": revision}

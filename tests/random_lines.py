@@ -18,6 +18,9 @@ SLOTS = {
     "figure": ["hp", "hp", "max_hp", "ap", "max_ap", "con", "level", "scenes", "dc", "scenes_completed"],
     "verdict": ["success", "failure", "epic-failure", "critical-success", "twist", "yes", "ambiguous"],
     "random": ["world", "hero", "npc", "scene", "monster", "place", "faction", "thread"],
+    "list": ["Tag", "Place", "Theme", "Monster"],
+    "genre": ["Occult noir", "Weird western", "Cosy mystery"],
+    "world": ['"Midnight City"', '"The Rust Roads"', "Atlantis"],
     "rule": [
         *("modifiers printed", "ties succeed", "miss safe", "crit_damage normal", "zero_hp dead", "zero_hp choose"),
         *("recovery full", "recovery none", "scenes_per_level 2", "oracle Theme", "oracle_likely Action", "ties no"),
@@ -26,6 +29,8 @@ SLOTS = {
 LINES = """
 /variant grim cap=<n> | /variant heroic | /variant wide cost=gap | /monster <name> count=<n> | /flee <text>
 /harm <n> each=<foe>,<who> | /conflict fight=yes
+/world from=<world> | /generator <list> <word>; <name> | /generator <list> <word> add=yes
+/generator <list> from=<world> | /generator <list> remove=yes | /genre <genre>
 /quickstart | /random <random> | /world genre=<word> | /assume <text> | /assume replace=<n> <text> | /rule <rule>
 /hero <name> tags=<word> items=<word> armor=<armor> | /swap <who> str,<ability> | /ally <name> track=<n>
 /scene location=<word> | /reframe purpose=<word> | /story <text> | <text> | /end <text> | /end dice=<n>

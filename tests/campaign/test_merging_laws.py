@@ -36,6 +36,10 @@ WORDS = """
 /world premise=<text> | /trait <who> concept=<text> | /reframe purpose=<text> | /path <word> <word> <text>
 /place <word> | /end <text> | /scene | /adopt all | /adopt none | /forget assumption=1 | /npc <name> caption=<text>
 """
+WORLDS = """
+/generator <list> <text> | /generator <list> <text> | /generator <list> <text> add=yes | /generator <list> remove=yes
+/generator <list> from=<world> | /world from=<world> | /genre <genre> | /rule oracle Theme | /undo sure=yes
+"""
 WORD = re.compile(r"W\d+x")
 
 
@@ -195,6 +199,22 @@ def test_a_move_that_saw_everything_before_it_is_fitted_unchanged(seed):
 def test_every_kind_of_event_says_how_it_merges():
     made_by_merging = {Clashed, FigureMerged, Orphaned, SceneCleared, SceneSetAside}
     assert set(EVENTS) - made_by_merging == FITTERS.keys()
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_copies_that_change_their_world_apart_end_with_one_world(seed, monkeypatch):
+    table = Table(seed, monkeypatch, *SCRIPT[: seed % 2])
+    for number in range(24):
+        _, campaign = table.pick()
+        if table.random.random() < 0.3:
+            campaign.merge(file_of(table.random.choice(table.copies), table.format()))
+        else:
+            slots = slots_for(campaign.state(), []) | {"text": [f"W{number}x"], "list": ["Tag", "Theme"]}
+            with suppress(rfyd.Refusal):
+                campaign.play(random_line(table.random, WORLDS, slots))
+    table.exchange_all()
+    games = [game_of(each) for each in (*table.copies, copy_of(table.copies[0]))]
+    assert games[0] == games[1] == games[2] == games[3]
 
 
 def test_every_move_is_among_those_played():

@@ -84,6 +84,7 @@ JOINED_BY_FORMAT_2 = {
 }
 # These are for the player and not for a reader, or a merge's own bookkeeping, or else only format 1 wrote them.
 UNWRITTEN = {"reminder-left", "spot-chosen", "starred", "npc-noted"}
+UNWRITTEN |= {"world-kept", "oracle-kept"}
 UNWRITTEN |= {"clashes-settled", "figure-merged", "scene-cleared", "scene-set-aside"}
 
 

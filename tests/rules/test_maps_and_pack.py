@@ -67,12 +67,11 @@ def test_the_pack_counts_and_gives_no_bonus(ada):
 
 
 def test_random_pages_keep_to_the_world_and_use_edited_tables(game, home):
-    for table, row in (("NPC Name", "Ione"), ("Place Word", "Zinc"), ("Monster", "Rat king")):
+    for table, row in (("NPC Name", "Ione"), ("Hero Name", "Ione"), ("Place Word", "Zinc"), ("Monster", "Rat king")):
         Shelf(home).save_markdown(f"## {table}\n\n| d1 | Result |\n|-|-|\n| 1 | {row} |", f"Midnight City/{table}")
     genre = Shelf(home).starter("Midnight City/Genre").rows[0].text
     game(f'/world genre="{genre}"', "/random npc", "/random npc", "/random faction", "/random thread")
-    first, second = (npc["name"] for npc in game.state["cast"])
-    assert first == "Ione" and "Ione" not in second  # the world's names have run out
+    assert [npc["name"] for npc in game.state["cast"]] == ["Ione", "Ione 2"]
     assert "Zinc" in game("/random place")["text"].partition(".")[0]
     assert game("/random monster level=big-bad dice=3,4")["text"].startswith("Rat king appears. Big Bad, 7 HP")
     assert "Factions: " in game("/pages")["text"] and len(game.state["threads"]) == 1

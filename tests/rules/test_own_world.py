@@ -167,6 +167,13 @@ def test_a_list_brings_the_tables_that_it_rolls_on_and_replaces_no_other(home, g
     assert rolled(game.campaign, "Piece").count("eel") == 2
 
 
+def test_people_keep_to_the_worlds_names_when_its_list_runs_out(game):
+    game("/generator npc Seo Yun-hui; Kang Tae-o", *["/random npc"] * 5)
+    *mixed, last = (npc["name"] for npc in game.state["cast"])
+    assert sorted(mixed) == ["Kang Tae-o", "Kang Yun-hui", "Seo Tae-o", "Seo Yun-hui"]
+    assert last in ("Seo Yun-hui 2", "Kang Tae-o 2")
+
+
 def test_a_cultures_names_can_be_copied(home, game):
     game('/generator npc from="Korean Name"', "/random npc")
     families = [row.text for row in Shelf(home).starter("Korean Family").rows]

@@ -140,7 +140,7 @@ def test_a_stale_or_odd_dialog_is_refused_and_never_fails(client, tale):
 
 
 def test_a_rolled_idea_is_none_that_the_form_or_a_sheet_holds(client, tale, home):
-    pack = Shelf(home).worlds()[0]
+    pack = "Midnight City"
     tale.play(f'/random world from="{pack}"')
     tags = [row.text for row in Shelf(home).starter(f"{pack}/Tag").rows if row.text not in ("Climber", "Liar")]
     held, typed = tags[::8], tags[1::8]

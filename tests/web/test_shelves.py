@@ -95,14 +95,12 @@ def test_a_table_edit_is_reverted_saved_beside_another_and_named_before_it_break
     desk.tap("Save mine as a copy")
     expect(desk.page.locator("#table")).to_contain_text("Owls")
     assert stored(home) == {"My tables/Sign": ["Bats"], "My tables/Road": ["[[Sign]]"], "My tables/Omen (2)": ["Owls"]}
-    assert "Bats" in tale.play("/ask Is it safe?")["text"]
+    assert "Crows" in tale.play("/ask Is it safe?")["text"]  # the campaign holds its own copy
 
     desk.tap("Sign")
     expect(desk.page.locator("#table h2")).to_have_text("Sign")
     desk.page.get_by_role("button", name="Remove", exact=True).click()
-    expect(desk.page.locator("#question")).to_contain_text(
-        "“My tables/Road” can no longer roll on it. The oracle of “Tale”"
-    )
+    expect(desk.page.locator("#question")).to_contain_text("“My tables/Road” can no longer roll on it.")
     desk.tap("Cancel")
 
     Shelf(home).save_markdown("## Action\n| d1 | Result |\n|---|---|\n| 1 | Nap |", "Action")

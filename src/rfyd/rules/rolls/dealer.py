@@ -17,6 +17,7 @@ from rfyd.worlds.campaign_shelf import CampaignShelf
 from rfyd.worlds.headings import GENERATORS
 
 PINNED_WEIGHT = 3
+_PEOPLE = ("name", "npc")
 _TRIES = 25
 _RECENT_ENTRIES = 200
 _LOOKED_AT = 12  # pages, for one slot
@@ -44,13 +45,19 @@ class Dealer:
         return len(self.shelf.generator(what)) > 1
 
     def idea(self, what: str, taken: Iterable[str] = ()) -> str:
-        """The world's own table serves until every result of it is `taken`. Blank if they all are."""
-        avoid = {"", *map(fold, taken)}
-        for table in self.shelf.generator(what):
+        """The world's own table serves until every result of it is `taken`. Blank if they all are.
+
+        People never get names from outside a world that has its own: those are mixed anew instead.
+        """
+        avoid, tables, rolled = {"", *map(fold, taken)}, self.shelf.generator(what), list[str]()
+        for table in tables:
+            if rolled and table is tables[-1] and what in _PEOPLE:
+                return self.filled(self._mixed(rolled, avoid))
             last_seen: dict[str, int] = {}
             for _ in range(_TRIES):
                 text = roll_table(table, self.dice, self.shelf, str).text
                 text = printable(shorten(text, MAX_NAME)) if GENERATORS[what].is_name else text
+                rolled.append(text)
                 if fold(text) not in avoid:
                     last_seen[text] = self.recent.find(fold(text.partition(" (")[0]))
                     if last_seen[text] < 0:
@@ -58,6 +65,13 @@ class Dealer:
             if last_seen:
                 return self.filled(max(last_seen, key=lambda text: last_seen[text]))
         return ""
+
+    def _mixed(self, names: list[str], avoid: set[str]) -> str:
+        """One name's first word with another's last, or blank."""
+        pairs = [words for name in dict.fromkeys(names) if len(words := name.split()) == 2]
+        mixed = (shorten(f"{first} {last}", MAX_NAME) for first, _ in pairs for _, last in pairs)
+        free = [name for name in mixed if fold(name) not in avoid]
+        return self.dice.draw(free) if free else ""
 
     def ideas(self, what: str, number: int, taken: Iterable[str] = ()) -> tuple[str, ...]:
         """Up to `number` different ideas, none of them `taken`."""
@@ -70,7 +84,9 @@ class Dealer:
         """One that no page, character or monster has."""
         used = [*taken, *(each.name for each in self.state.fighters), *(page.name for page in self.made_up)]
         for _ in range(_TRIES):
-            if (name := self.idea(what, used)) and not self.notebook.known_as(name):
+            if not (name := self.idea(what, used)):
+                break
+            if not self.notebook.known_as(name):
                 return name
             used.append(name)
         return numbered(self.idea(what) or what.title(), [*used, *(title.name for title in self.notebook.titles())])
