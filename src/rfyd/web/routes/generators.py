@@ -31,7 +31,7 @@ def world_dialog(request: WebRequest, view: View) -> dict[str, object]:
 
 def generator_dialog(request: WebRequest, view: View) -> dict[str, object]:
     shelf = request.ledger.shelf_in(view)
-    listed = generator_list(shelf, request.query("heading"))
+    listed = generator_list(shelf, request.query("heading") or "NPC Name")
     return {
         "listed": listed,
         "stored": shelf.world.bodies.get(listed.heading, "").strip(),
