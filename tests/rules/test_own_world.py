@@ -296,3 +296,12 @@ def test_a_chosen_world_outlasts_the_one_that_an_old_copy_still_had(home, lisbon
     phone.play("Rain.")
     both_ways(lisbon, phone)
     assert rows(lisbon, "Genre") == rows(phone, "Genre") == ["Fenland gothic"]
+
+
+@pytest.mark.parametrize("line", ["/random world Rust", "/world from=Rust", "/quickstart from=Rust"])
+def test_a_change_of_world_leaves_the_players_own_lists(line):
+    tale = Campaign.create("Kept", seed=1)
+    for each in ("/random world Midnight", '/generator "NPC Name" Haruto', line):
+        tale.play(each)
+    assert tale.play('/table "NPC Name"')["result"] == "Haruto"
+    assert tale.play("/table Genre")["result"] != "Occult noir"

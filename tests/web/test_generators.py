@@ -89,10 +89,3 @@ def test_the_play_screen_offers_the_campaigns_own_names_to_roll(client, tale):
     tale.play('/generator "NPC Name" Min-jun')
     offered = re.findall(r">([A-Za-z ]+) <small>", client.get("/campaigns/Tale/tables").text)
     assert sorted(offered) == ["Description", "Location", "NPC Motive", "NPC Name"]
-
-
-def test_rolling_a_ready_world_asks_only_when_it_would_replace_a_list_of_the_players(client, tale):
-    tale.play('/world from="Midnight City"')
-    assert "data-confirm" not in client.get("/campaigns/Tale/dialogs/world").text
-    tale.play("/generator Monster Tiger")
-    assert "take the place of yours: Monster. Roll it?" in client.get("/campaigns/Tale/dialogs/world").text

@@ -172,6 +172,7 @@ class State(Struct):
     world: World = field(default_factory=World)
     ready_world: str = ""  # the name of the library's world that the campaign's own began as
     holds_world: bool = False  # False where the tables are still only the library's
+    own_lists: list[str] = []  # the headings that the player has set, which a change of world leaves alone
     oracles_held: list[str] = []  # the keys of the oracle's tables that the campaign holds
     rules: HouseRules = field(default_factory=HouseRules)
     characters: list[Character] = []

@@ -6,7 +6,7 @@ from rfyd.names import fold
 from rfyd.rules.editing.corrections import Forget
 from rfyd.rules.house import RuleSet
 from rfyd.rules.notebook import world
-from rfyd.rules.notebook.own_world import WorldKept, pages_of, rules_of, take_world
+from rfyd.rules.notebook.own_world import keep_world, pages_of, rules_of, take_world
 from rfyd.rules.overwrite_guard import Existing, Seen
 from rfyd.worlds.world import World
 
@@ -24,7 +24,7 @@ class Genre(Move, frozen=True, tag="genre", chapter="World and party"):
     existing: Existing = None
 
     def decide(self, turn: Turn) -> None:
-        worlds, held, began_as = turn.shelf.worlds, turn.shelf.world.bodies, turn.state.ready_world
+        worlds, began_as = turn.shelf.worlds, turn.state.ready_world
         was = turn.state.world.genre
         world.World(self.genre, seen=self.seen, existing=self.existing).decide(turn)
         last, chosen = worlds.of_genre(was), worlds.of_genre(turn.state.world.genre)
@@ -36,10 +36,8 @@ class Genre(Move, frozen=True, tag="genre", chapter="World and party"):
         _leave(turn, left, worlds.find(chosen) if chosen else World(""))
         if chosen:
             take_world(turn, chosen)
-        brought = left.bodies
-        own = {heading: body for heading, body in held.items() if brought.get(heading) != body}
-        if own or not chosen:
-            turn.record(WorldKept(own, "" if chosen else ANY_GENRE))
+        else:
+            keep_world(turn, World(ANY_GENRE))
 
 
 def _leave(turn: Turn, left: World, chosen: World) -> None:

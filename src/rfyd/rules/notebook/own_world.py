@@ -38,6 +38,9 @@ class WorldKept(Event, frozen=True, tag="world-kept", omit_defaults=True):
 
     def apply(self, state: State) -> None:
         state.holds_world, state.ready_world = True, self.name or state.ready_world
+        if not self.name:
+            others = {*state.own_lists}.difference(self.sections)
+            state.own_lists = sorted(others.union(filter(self.sections.get, self.sections)))
 
     def writes(self, pages: Sequence[str], author: str) -> Iterator[Written]:
         if self.name:
@@ -132,9 +135,15 @@ def take_world(turn: Turn, name: str) -> World:
 
 def take_tables(turn: Turn, name: str) -> World:
     world = turn.shelf.as_edited(turn.shelf.worlds.find(name))
-    turn.record(WorldKept(world.bodies, world.name))
-    turn.shelf = turn.shelf.in_world(world.bodies)
+    keep_world(turn, world)
     return world
+
+
+def keep_world(turn: Turn, world: World) -> None:
+    """Its sections take the place of the campaign's, but for the lists that the player has set."""
+    own = {heading: body for heading, body in turn.shelf.world.bodies.items() if heading in turn.state.own_lists}
+    turn.record(WorldKept(bodies := world.bodies | own, world.name))
+    turn.shelf = turn.shelf.in_world(bodies)
 
 
 def take_rules_and_pages(turn: Turn, world: World) -> None:

@@ -21,12 +21,7 @@ TABLES_SHOWN = 50
 
 
 def world_dialog(request: WebRequest, view: View) -> dict[str, object]:
-    shelf = request.ledger.shelf_in(view)
-    lists, held = generator_lists(shelf), shelf.world.bodies
-    began_as = shelf.borrowed or view.state.ready_world
-    brought = shelf.as_edited(shelf.worlds.find(began_as)).bodies if began_as in shelf.worlds.names() else {}
-    changed = [each.heading for each in lists if each.is_own and held.get(each.heading) != brought.get(each.heading)]
-    return {"lists": lists, "unfolded": len(MOST_USEFUL), "changed": changed}
+    return {"lists": generator_lists(request.ledger.shelf_in(view)), "unfolded": len(MOST_USEFUL)}
 
 
 def generator_dialog(request: WebRequest, view: View) -> dict[str, object]:
