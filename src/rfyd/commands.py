@@ -2,6 +2,7 @@
 
 # Written by scripts/generate. [[[cog from generated_parts import *; cog.out(typed_commands()) ]]]
 from rfyd.campaign.story.log_commands import Redo, Say, Undo
+from rfyd.rules.adventures.moves import Adventure, Conclude
 from rfyd.rules.conflicts.narration import Finish, Narrate, Retreat, Settle, Turns
 from rfyd.rules.conflicts.pools import Conflict, Null
 from rfyd.rules.conflicts.variants import Variant
@@ -20,6 +21,7 @@ from rfyd.rules.heroes.wounds import Die, Harm, Heal, Rest, Spare
 from rfyd.rules.house import Rule
 from rfyd.rules.ideas.genres import Genre
 from rfyd.rules.ideas.random_moves import NextRoom, QuickStart, Random
+from rfyd.rules.ideas.what_now import Stuck, Take
 from rfyd.rules.merging.clashes import Adopt
 from rfyd.rules.notebook.maps import Go, Path, Put
 from rfyd.rules.notebook.own_world import Generator
@@ -30,19 +32,20 @@ from rfyd.rules.notebook.world import Assume, World
 from rfyd.rules.rolls.ability_tests import Test
 from rfyd.rules.rolls.free_rolls import Roll, Spark, Table
 from rfyd.rules.rolls.oracle import Ask
-from rfyd.rules.rolls.sparks import Stuck
 from rfyd.rules.story.careers import Epilogue
 from rfyd.rules.story.scenes import End, Reframe, Scene, Story
 from rfyd.rules.story.sequels import Sequel
 
 __all__ = [
     "Adopt",
+    "Adventure",
     "Ally",
     "Ask",
     "Assume",
     "Attack",
     "Buy",
     "Close",
+    "Conclude",
     "Conflict",
     "Defend",
     "Delete",
@@ -103,6 +106,7 @@ __all__ = [
     "Supply",
     "Swap",
     "Table",
+    "Take",
     "Test",
     "Thread",
     "Tick",

@@ -14,6 +14,7 @@ from rfyd.rules.editing.edits import prose_of
 from rfyd.wording.entries import plain, shown
 
 _TRACK = ("name", "status", "hp", "max_hp", "ap", "max_ap", "kind", "scars")
+_ADVENTURE = ("name", "goal", "opponent", "stakes", "length", "progress", "threat", "finale", "discovery", "omen")
 _SHEET = ("level", "scenes", "abilities", "concept", "tags", "aspects", "items", "armor", "purchase_power", "supplies")
 
 
@@ -53,6 +54,8 @@ def state_json(name: str, view: View) -> dict[str, Any]:
         "rules": state.rules.settings(),
         "scenes_completed": state.scenes_completed,
         "scene": state.scene and _keys(state.scene, "number", "location", "purpose", "pieces"),
+        "adventure": state.adventure and _keys(state.adventure, *_ADVENTURE),
+        "ideas": [_keys(idea, "text", "label", "kind") for idea in state.ideas],
         "characters": [_character(character) for character in state.characters],
         "monsters": [_keys(each, "name", "status", "level", "hp", "max_hp", "damage", "dc") for each in state.monsters],
         "conflict": _conflict(state),

@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct, field
 from msgspec.structs import asdict
 
+from rfyd.engine.adventure import Adventure, Ended, Idea
 from rfyd.engine.clash import Clash
 from rfyd.engine.conflict_rules import DRAFT, PREFIX, ConflictRules
 from rfyd.errors import Ambiguous, NotAllowed
@@ -184,6 +185,11 @@ class State(Struct):
     retreated: bool = False
     place: str = ""  # the id of the page where the party is
     stars: list[int] = []  # the numbers of the starred entries
+    adventure: Adventure | None = None
+    ended: Ended | None = None
+    ideas: list[Idea] = []  # on offer
+    dealt: dict[str, list[int]] = {}  # the rows that ideas have used, by table
+    lately: list[str] = []  # the pages that ideas named last
     clashes: list[Clash] = []  # those of a merge that no player has settled yet
 
     @property

@@ -14,6 +14,8 @@ ANYTHING = {
     "hero": "a hero",
     "opponent": "the opponent",
     "goal": "the goal",
+    "friend": "a friend",
+    "stranger": "a stranger",
 }
 SLOT = re.compile(rf"\[\[\s*@({'|'.join(ANYTHING)})\s*\]\]", re.IGNORECASE)
 _STARTS_A_SENTENCE = re.compile(r"(?:^|[.?!]\s+|[“\"])$")

@@ -49,14 +49,42 @@ GENERATORS = {
     "method": _same("Faction Method", "How a faction works"),
     "thing": _same("Thing", "Things that a story can turn on", is_name=True),
     "thread": _same("Thread", "Open questions", is_name=True),
+    "cameo": _same("Cameo", "Someone or something from the story, as a scene's Piece"),
+    "lead": _same("Lead", "A scene's Purpose that serves the adventure's goal"),
+    "counter": _same("Countermove", "A scene's Purpose that answers the opponent"),
+    "finale": _same("Finale", "The finale's Purpose"),
+    "aim": _same("Goal", "An adventure's goal"),
+    "stakes": _same("Stakes", "What happens if the opponent wins"),
+    "discovery": _same("Discovery", "What a step of Progress reveals"),
+    "omen": _same("Omen", "The opponent's next move"),
+    "development": _same("Development", "Someone acts, within a scene"),
+    "complication": _same("Complication", "Trouble, within a scene"),
+    "opportunity": _same("Opportunity", "An opening, within a scene"),
+    "setback": _same("Setback", "What a failed test leads to"),
+    "fight": _same("Fight Turn", "What changes in a fight"),
+    "npc-action": _same("NPC Action", "What this interrupt means"),
+    "remote-event": _same("Remote Event", "What this interrupt means"),
+    "new-npc": _same("New NPC", "What this interrupt means"),
+    "pc-negative": _same("PC Negative", "What this interrupt means"),
+    "pc-positive": _same("PC Positive", "What this interrupt means"),
+    "ambiguous": _same("Ambiguous", "What this interrupt means"),
+    "npc-negative": _same("NPC Negative", "What this interrupt means"),
+    "npc-positive": _same("NPC Positive", "What this interrupt means"),
     "action": _same("Action", "A spark's first word"),
     "theme": _same("Theme", "A spark's second word"),
 }
 HOUSE_RULES = "House rules"
-NAMED_PARTS = ("Page", "Monster", "Adventure")  # each is headed like `Page: The Quay`
+NAMED_PARTS = ("Page", "Monster", "Adventure", "Plot")  # each is headed like `Page: The Quay`
 
 _KNOWN = {fold(heading): heading for each in GENERATORS.values() for heading in each.headings}
-_KNOWN |= {"technologie": "Technology", "tech": "Technology", "house rule": HOUSE_RULES, "rule": HOUSE_RULES}
+_KNOWN |= {
+    "technologie": "Technology",
+    "discoverie": "Discovery",
+    "opportunitie": "Opportunity",
+    "tech": "Technology",
+    "house rule": HOUSE_RULES,
+    "rule": HOUSE_RULES,
+}
 
 
 def usual(heading: str) -> str:

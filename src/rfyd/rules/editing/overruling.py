@@ -80,7 +80,10 @@ def interrupt_of(entry: Entry, place: int) -> Interrupted:
     for overruled in _overrulings(entry, place):
         kind = _as_interrupt(overruled.now)
         subject = _kept_subject(event, kind) if overruled.subject is None else overruled.subject
-        event = replace(event, interrupt=kind, subject=subject, needs_npc="npc" in kind and not subject)
+        meaning = event.meaning if (kind, subject) == (event.interrupt, event.subject) else ""
+        event = replace(
+            event, interrupt=kind, subject=subject, needs_npc="npc" in kind and not subject, meaning=meaning
+        )
     return event
 
 

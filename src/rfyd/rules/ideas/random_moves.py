@@ -8,19 +8,21 @@ from rfyd.errors import NotUnderstood
 from rfyd.rules.fights import combat
 from rfyd.rules.fights.world_monsters import monster_in
 from rfyd.rules.heroes import creation, traits
+from rfyd.rules.ideas.dealt_adventures import deal_adventure, deal_part
+from rfyd.rules.ideas.dealt_scenes import deal_scene
 from rfyd.rules.ideas.rows import split_armor, split_monster
+from rfyd.rules.ideas.what_now import open_dealt_scene
 from rfyd.rules.notebook import maps, pages, threads, world
 from rfyd.rules.notebook.own_world import take_rules_and_pages, take_tables
 from rfyd.rules.rolls.ability_tests import NamedDC
 from rfyd.rules.rolls.dealer import Dealer, dealer_for
-from rfyd.rules.story import scenes
 
 ReadyWorld = Annotated[str, Syntax(refers="world")]
-Thing = Literal["world", "hero", "npc", "scene", "monster", "place", "faction", "thread"]
+Thing = Literal["world", "adventure", "hero", "npc", "scene", "monster", "place", "faction", "thread"]
 
 
 class Random(Move, frozen=True, tag="random", chapter="Rolls"):
-    """Make a random world, hero, NPC, scene, monster, place, faction or thread. from= picks a world of the library.
+    """Make a random world, adventure, hero, NPC, scene, monster, place, faction or thread. from= picks a world.
 
     /random npc
     /random hero Wren
@@ -37,17 +39,21 @@ class Random(Move, frozen=True, tag="random", chapter="Rolls"):
     dc: NamedDC | int | None = None
     existing: world.OverOwnWords = None
     count: int = 1
+    part: Literal["goal", "opponent", "stakes"] | None = None
 
     def decide(self, turn: Turn) -> None:
         if (self.level or self.hp or self.damage or self.dc is not None or self.count != 1) and self.what != "monster":
             raise NotUnderstood("Only a monster takes level=, hp=, damage=, dc= or count=.")
+        if self.part and self.what != "adventure":
+            raise NotUnderstood("Only an adventure takes part=.")
         if self.what == "world":
-            self.make_world(turn)
-            return
+            return self.make_world(turn)
+        if self.what == "adventure":
+            return deal_part(turn, self.part) if self.part else deal_adventure(turn, self.name)
         other = self.from_ and turn.shelf.as_edited(turn.shelf.worlds.find(self.from_))
         ideas = dealer_for(turn, turn.shelf.in_world(other.bodies) if other else None)
         getattr(self, f"make_{self.what}")(turn, ideas)
-        ideas.make_pages(turn)
+        return ideas.make_pages(turn)
 
     def make_world(self, turn: Turn) -> None:
         state, before = turn.state, turn.shelf
@@ -86,7 +92,7 @@ class Random(Move, frozen=True, tag="random", chapter="Rolls"):
         creation.Hero(name, ideas.idea("concept"), tags, aspects, tuple(item for item, _ in gear), armor).decide(turn)
 
     def make_scene(self, turn: Turn, ideas: Dealer) -> None:
-        scenes.Scene(self.name or ideas.idea("location"), ideas.idea("purpose"), ideas.ideas("piece", 3)).decide(turn)
+        open_dealt_scene(turn, deal_scene(ideas), self.name)
 
     def make_monster(self, turn: Turn, ideas: Dealer) -> None:
         name, level, notes = split_monster(row := ideas.idea("monster"))
@@ -112,7 +118,7 @@ class Random(Move, frozen=True, tag="random", chapter="Rolls"):
 
 
 class QuickStart(Move, frozen=True, tag="quickstart", chapter="World and party"):
-    """Make a random world, a hero and an open scene, in one go.
+    """Make a random world, a hero, an adventure and its first scene, in one go.
 
     /quickstart
     """
@@ -122,8 +128,11 @@ class QuickStart(Move, frozen=True, tag="quickstart", chapter="World and party")
     existing: world.OverOwnWords = None
 
     def decide(self, turn: Turn) -> None:
-        for move in (Random("world", from_=self.from_, existing=self.existing), Random("hero"), Random("scene")):
-            move.decide(turn)
+        Random("world", from_=self.from_, existing=self.existing).decide(turn)
+        Random("hero").decide(turn)
+        if not turn.state.adventure:
+            deal_adventure(turn)
+        Random("scene").decide(turn)
 
 
 class NextRoom(Move, frozen=True, tag="nextroom", chapter="Maps"):

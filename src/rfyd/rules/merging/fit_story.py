@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from rfyd.engine import Card, Event, Written
 from rfyd.engine.state import Monster, State
+from rfyd.rules.adventures.events import ClosingWords
 from rfyd.rules.conflicts.narration import ConflictWon, DieNarrated, Retreated, TurnsAgreed
 from rfyd.rules.conflicts.pools import ConflictRolled, NullsMoved
 from rfyd.rules.editing.edits import EntryEdited, words_of
@@ -14,6 +15,7 @@ from rfyd.rules.heroes.levels import EpilogueTold
 from rfyd.rules.heroes.pack import GivenAway
 from rfyd.rules.heroes.wounds import Rested
 from rfyd.rules.house import RuleSet
+from rfyd.rules.ideas.what_now import IdeaTaken
 from rfyd.rules.merging.clashes import ClashesSettled
 from rfyd.rules.merging.fit_fighters import playing, seen_monsters
 from rfyd.rules.merging.identities import Gone
@@ -23,8 +25,10 @@ from rfyd.rules.notebook.own_world import OracleKept
 from rfyd.rules.notebook.reminders import ReminderLeft, Starred, player_key
 from rfyd.rules.passages import StoryTold
 from rfyd.rules.rolls.ability_tests import Tested
+from rfyd.rules.rolls.dealer import RowsDealt
 from rfyd.rules.rolls.free_rolls import Rolled, Sparked, TableRolled
 from rfyd.rules.rolls.interrupts import Interrupted
+from rfyd.rules.rolls.offers import IdeasOffered
 from rfyd.rules.rolls.oracle import Asked, TableAsked
 from rfyd.rules.rolls.sparks import Prompted
 from rfyd.rules.story.scenes import SceneEnded, SceneOpened, SceneReframed, heading_of
@@ -66,6 +70,7 @@ class SceneCleared(Event, frozen=True, tag="scene-cleared"):
 
 @fits(StoryTold, EpilogueTold, Rested, GivenAway, ClashesSettled, OracleKept)
 @fits(Asked, TableAsked, Interrupted, Rolled, TableRolled, Sparked, Prompted)
+@fits(RowsDealt, IdeasOffered, IdeaTaken, ClosingWords)
 @fits(JoinBegan, Carried, CarriedText, JoinEnded)
 def unchanged(event: Event, meeting: Meeting) -> Event:
     """These depend on nothing that another copy could change."""

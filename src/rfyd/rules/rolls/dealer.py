@@ -1,69 +1,103 @@
 """Dealing ideas: a row from the campaign's world, or else for any genre, with its slots filled from the story."""
 
-from collections.abc import Iterable
-from itertools import islice
-from typing import NamedTuple
+import zlib
+from collections.abc import Iterable, Mapping
+
+from msgspec.structs import replace
 
 from rfyd.dice import Dice
-from rfyd.engine import MAX_NAME, Turn
-from rfyd.engine.notebook import Notebook, PageKind, PageTitle
+from rfyd.engine import MAX_NAME, Card, Event, Turn
+from rfyd.engine.adventure import Dealt, NewPage
+from rfyd.engine.notebook import Notebook, Page, PageKind, PageTitle
 from rfyd.engine.state import State, numbered
 from rfyd.names import fold, printable, shorten
 from rfyd.rules.notebook import pages
 from rfyd.tables import slots
-from rfyd.tables.model import Table
+from rfyd.tables.model import Row, Table
 from rfyd.tables.rolling import TableRoll, roll_table
 from rfyd.worlds.campaign_shelf import CampaignShelf
 from rfyd.worlds.headings import GENERATORS
 
-PINNED_WEIGHT = 3
+FAVOURED = 3  # how many times a page counts if it is pinned, and again if it is in this scene or this adventure
+LATELY = 4  # pages, which count half until others have been named
+MAX_DECK = 500  # rows: a longer table is simply rolled
 _PEOPLE = ("name", "npc")
 _TRIES = 25
-_RECENT_ENTRIES = 200
 _LOOKED_AT = 12  # pages, for one slot
 _MADE_BY: dict[PageKind, str] = {"person": "npc", "place": "place", "faction": "faction", "thing": "thing"}
 
 
-class NewPage(NamedTuple):
-    """Someone or something that was made up for a slot. It gets a page only if the idea is taken."""
+class RowsDealt(Event, frozen=True, tag="rows-dealt"):
+    """A row is not dealt again until the rest of its table has been."""
 
-    name: str
-    kind: PageKind
-    notes: str
+    dealt: Dealt
+
+    def apply(self, state: State) -> None:
+        for table, rows in self.dealt.rows.items():
+            earlier = () if table in self.dealt.reshuffled else state.dealt.get(table, ())
+            state.dealt[table] = list(dict.fromkeys([*earlier, *rows]))[-MAX_DECK:]
+        state.lately = list(dict.fromkeys([*self.dealt.named, *state.lately]))[:LATELY]
+
+    def card(self) -> Card:
+        return Card("edit")
+
+
+def use_up(turn: Turn, dealt: Dealt) -> None:
+    """The ideas are taken: their rows are spent, and whoever was made up for them joins the notebook."""
+    for page in dealt.pages:
+        if not (known := turn.notebook.known_as(page.name)):
+            pages.Page(page.name, page.kind, note=page.notes).decide(turn)
+        elif known.group == "page" and page.notes not in known.notes:
+            pages.Page(known.name, note=page.notes).decide(turn)
+    if dealt.rows or dealt.named:
+        turn.record(RowsDealt(replace(dealt, pages=())))
+
+
+def _checksum(row: Row) -> int:
+    return zlib.crc32(row.text.encode()) & 0xFFFFFF
 
 
 class Dealer:
-    """It avoids the ideas that `recent` text holds."""
+    """It notes what it deals. `gather` gives that, for `use_up` if the ideas are taken."""
 
-    def __init__(self, shelf: CampaignShelf, dice: Dice, state: State, notebook: Notebook, recent: str = "") -> None:
-        self.shelf, self.state, self.notebook, self.recent = shelf, state, notebook, recent
+    def __init__(self, shelf: CampaignShelf, dice: Dice, state: State, notebook: Notebook) -> None:
+        self.shelf, self.state, self.notebook = shelf, state, notebook
         self.dice = dice.generator()  # one draw from the move's dice, so that a seed's other rolls stay put
         self.made_up: list[NewPage] = []
-        self._filling = False
+        self.named: list[str] = []  # pages that the campaign had already
+        self._rows: dict[str, list[int]] = {}
+        self._reshuffled: set[str] = set()
+        self._offered = {
+            (table, row) for idea in state.ideas for table, rows in idea.dealt.rows.items() for row in rows
+        }
+        self._names_given: list[str] = []
+        self._depth = 0
+
+    def gather(self) -> Dealt:
+        """All that was dealt since the last time."""
+        dealt = Dealt(self._rows, tuple(sorted(self._reshuffled)), tuple(self.named), tuple(self.made_up))
+        self._offered |= {(table, row) for table, rows in self._rows.items() for row in rows}
+        self._rows, self._reshuffled, self.named, self.made_up = {}, set(), [], []
+        return dealt
 
     def has_own(self, what: str) -> bool:
         return len(self.shelf.generator(what)) > 1
 
-    def idea(self, what: str, taken: Iterable[str] = ()) -> str:
+    def idea(self, what: str, taken: Iterable[str] = (), **bound: str) -> str:
         """The world's own table serves until every result of it is `taken`. Blank if they all are.
 
         People never get names from outside a world that has its own: those are mixed anew instead.
         """
-        avoid, tables, rolled = {"", *map(fold, taken)}, self.shelf.generator(what), list[str]()
+        avoid, is_name = {"", *map(fold, taken)}, GENERATORS[what].is_name
+        tables, rolled = self.shelf.generator(what), list[str]()
         for table in tables:
             if rolled and table is tables[-1] and what in _PEOPLE:
                 return self.filled(self._mixed(rolled, avoid))
-            last_seen: dict[str, int] = {}
             for _ in range(_TRIES):
-                text = roll_table(table, self.dice, self.shelf, str).text
-                text = printable(shorten(text, MAX_NAME)) if GENERATORS[what].is_name else text
-                rolled.append(text)
+                text = roll_table(table if is_name else self._next_row(table), self.dice, self.shelf, str).text
+                rolled.append(text := printable(shorten(text, MAX_NAME)) if is_name else text)
                 if fold(text) not in avoid:
-                    last_seen[text] = self.recent.find(fold(text.partition(" (")[0]))
-                    if last_seen[text] < 0:
-                        return self.filled(text)
-            if last_seen:
-                return self.filled(max(last_seen, key=lambda text: last_seen[text]))
+                    return self.filled(text, bound)
         return ""
 
     def _mixed(self, names: list[str], avoid: set[str]) -> str:
@@ -73,6 +107,30 @@ class Dealer:
         free = [name for name in mixed if fold(name) not in avoid]
         return self.dice.draw(free) if free else ""
 
+    def _next_row(self, table: Table) -> Table:
+        """One row that has not been dealt, as a table of its own. Rows keep their weights."""
+        rows = [row for row in table.rows if row.span]
+        if len(rows) > MAX_DECK or not table.die.startswith("1d"):
+            return table
+        own, name = self._rows.setdefault(table.name, []), table.name
+        spent = {*own, *(() if name in self._reshuffled else self.state.dealt.get(name, ()))}
+        if not (left := [row for row in rows if _checksum(row) not in spent]):
+            self._reshuffled.add(name)
+            last = {*own, *self.state.dealt.get(name, [])[-1:]}
+            left = [row for row in rows if _checksum(row) not in last] or rows
+            own.clear()
+        left = [row for row in left if (name, _checksum(row)) not in self._offered] or left
+        row = self.dice.draw([row for row in left for _ in range(min((row.max or 0) - (row.min or 0) + 1, 100))])
+        own.append(_checksum(row))
+        return replace(table, die="1d1", rows=(Row(1, 1, row.text),)) if "this table" not in row.text else table
+
+    def once(self, deck: str, text: str) -> str:
+        """The text, or blank if it was dealt from this deck before."""
+        if not text or (row := _checksum(Row(1, 1, text))) in self.state.dealt.get(deck, ()):
+            return ""
+        self._rows.setdefault(deck, []).append(row)
+        return text
+
     def ideas(self, what: str, number: int, taken: Iterable[str] = ()) -> tuple[str, ...]:
         """Up to `number` different ideas, none of them `taken`."""
         avoid, found = list(taken), list[str]()
@@ -81,70 +139,95 @@ class Dealer:
         return tuple(dict.fromkeys(filter(None, found)))
 
     def new_name(self, what: str, taken: Iterable[str] = ()) -> str:
-        """One that no page, character or monster has."""
-        used = [*taken, *(each.name for each in self.state.fighters), *(page.name for page in self.made_up)]
-        for _ in range(_TRIES):
-            if not (name := self.idea(what, used)):
+        """One that no page, character or monster has. Where it can, it shares no word with the story's other people."""
+        used = [*taken, *(each.name for each in self.state.fighters), *self._names_given]
+        people = [title.name for title in self.notebook.some("person", 0, _LOOKED_AT * 2)] if what == "npc" else []
+        words = {word for name in (*used[-8:], *people) for word in name.split() if len(word) > 3}
+        for attempt in range(_TRIES):
+            name = self.idea(what, used)
+            if name and not self.notebook.known_as(name) and (attempt > _TRIES - 5 or words.isdisjoint(name.split())):
                 break
-            if not self.notebook.known_as(name):
-                return name
-            used.append(name)
-        return numbered(self.idea(what) or what.title(), [*used, *(title.name for title in self.notebook.titles())])
+            used += [name] if self.notebook.known_as(name) else []
+        else:
+            name = numbered(self.idea(what) or what.title(), [*used, *(each.name for each in self.notebook.titles())])
+        self._names_given.append(name)
+        return name
 
     def notes_on(self, kind: PageKind) -> str:
         if kind == "person":
             return f"{self.idea('role')}. {self.idea('manner')}. Motive: {self.idea('motive')}."
         if kind == "faction":
             return f"{self.idea('members')}. Goal: {self.idea('goal')}. {self.idea('method')}"
-        return self.idea("place-notes") if kind == "place" else ""
+        return ""
 
-    def filled(self, text: str) -> str:
-        if self._filling:  # the rows that make someone up must not make up another
+    def filled(self, text: str, bound: Mapping[str, str] = {}) -> str:
+        """Within one text, different slots mean different people."""
+        if self._depth > 1:  # a row that makes someone up may name others, but not without end
             return slots.filled(text)
-        self._filling = True
-        try:
-            return slots.filled(text, self._slot)
-        finally:
-            self._filling = False
+        others = list(bound.values())
 
-    def _slot(self, slot: str) -> str:
-        state = self.state
+        def fill(slot: str) -> str:
+            others.append(name := bound.get(slot) or self._slot(slot, others))
+            if name not in self.named and self.notebook.named(name):
+                self.named.append(name)
+            return name
+
+        self._depth += 1
+        try:
+            return slots.filled(text, fill)
+        finally:
+            self._depth -= 1
+
+    def _slot(self, slot: str, others: list[str]) -> str:
+        state, adventure = self.state, self.state.adventure
         if slot == "hero":
             heroes = [each.name for each in state.active if each.kind == "hero"] or [each.name for each in state.active]
             return self.dice.draw(heroes) if heroes else slots.ANYTHING[slot]
+        if slot == "goal" and adventure and adventure.goal:
+            return f"“{adventure.goal}”"
         if slot in ("thread", "goal"):
             threads = [thread.name for thread in state.threads[-_LOOKED_AT:] if thread.status == "open"]
             return f"“{self.dice.draw(threads) if threads else self.idea('thread')}”"
-        return self.someone(next((kind for kind in _MADE_BY if kind == slot), "person"))
+        if slot in ("opponent", "friend", "stranger") and adventure:
+            name = adventure.opponent if slot == "opponent" else adventure.cast.get(slot, "")
+            page = self.notebook.named(name)
+            if name and name not in others and (slot == "opponent" or not page or page.status == "active"):
+                return name
+        kind: PageKind = next((kind for kind in _MADE_BY if kind == slot), "person")
+        return self.known(kind, [*others, *([adventure.opponent] if adventure else [])]) or self.make_up(kind)
 
-    def someone(self, kind: PageKind) -> str:
-        """A page of this kind, of which a pinned one counts three times. With none, one is made up."""
-        pinned = [title for title in self.notebook.pinned() if (title.kind, title.status) == (kind, "active")]
-        others: list[PageTitle] = self.notebook.some(kind, self.dice.draw(range(1000)) / 1000, _LOOKED_AT)
-        lots = [title.name for title in (*pinned * PINNED_WEIGHT, *(each for each in others if not each.pinned))]
-        lots += [page.name for page in self.made_up if page.kind == kind]
-        return self.dice.draw(lots) if lots else self.make_up(kind)
+    def known(self, kind: PageKind, but: Iterable[str] = ()) -> str:
+        """A page of this kind that is not gone, or blank. It favours what matters now, and what has been left alone."""
+        state, notebook = self.state, self.notebook
+        cast = state.adventure.cast.values() if state.adventure else ()
+        scene = " ".join([state.scene.location, state.scene.purpose, *state.scene.pieces]) if state.scene else ""
+        near: list[Page | PageTitle] = [*filter(None, map(notebook.named, cast)), *notebook.pinned()[: _LOOKED_AT * 4]]
+        near += notebook.some(kind, self.dice.draw(range(1000)) / 1000, _LOOKED_AT)
+        pinned = {each.name: each.pinned for each in near if (each.kind, each.status) == (kind, "active")}
+        pinned |= {page.name: False for page in self.made_up if page.kind == kind}
+        lots = []
+        for name in sorted(pinned.keys() - set(but)):
+            weight = (FAVOURED if pinned[name] else 1) * (FAVOURED if name in scene or name in cast else 1)
+            lots += [name] * (weight if name in state.lately or name in self.named else weight * 2)
+        return self.dice.draw(lots) if lots else ""
 
-    def make_up(self, kind: PageKind) -> str:
-        self.made_up.append(page := NewPage(self.new_name(_MADE_BY[kind]), kind, self.notes_on(kind)))
-        return page.name
+    def make_up(self, kind: PageKind, notes: str | None = None) -> str:
+        name = self.new_name(_MADE_BY[kind])
+        self.made_up.append(NewPage(name, kind, self.notes_on(kind) if notes is None else notes))
+        return name
 
     def make_pages(self, turn: Turn) -> None:
-        """Whoever was made up joins the notebook."""
-        while self.made_up:
-            name, kind, notes = self.made_up.pop(0)
-            pages.Page(name, kind, note=notes).decide(turn)
+        """Everything that was dealt is taken."""
+        use_up(turn, self.gather())
 
 
 def dealer_for(turn: Turn, shelf: CampaignShelf | None = None) -> Dealer:
-    entries = islice(turn.past.backwards(), _RECENT_ENTRIES)
-    recent = fold(" ".join(event.card().line for entry in entries for event in entry.events))
-    return Dealer(shelf or turn.shelf, turn.dice, turn.state, turn.notebook, recent)
+    return Dealer(shelf or turn.shelf, turn.dice, turn.state, turn.notebook)
 
 
 def filled_from_story(turn: Turn, text: str) -> str:
     """Text with no slot takes nothing from the move's dice."""
-    return Dealer(turn.shelf, turn.dice, turn.state, turn.notebook).filled(text) if slots.SLOT.search(text) else text
+    return dealer_for(turn).filled(text) if slots.SLOT.search(text) else text
 
 
 def roll_in_story(turn: Turn, table: Table, dice: Dice | None = None) -> TableRoll:

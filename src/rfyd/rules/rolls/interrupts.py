@@ -3,11 +3,17 @@
 from collections.abc import Iterator
 from typing import Literal, TypeAlias
 
+from msgspec.structs import replace
+
 from rfyd.dice import Face
 from rfyd.engine import Card, Event, Turn, lonelog
+from rfyd.engine.adventure import Dealt, Idea
 from rfyd.engine.state import State
 from rfyd.engine.terms import term, tone
+from rfyd.names import listing
 from rfyd.rules.rolls import sparks
+from rfyd.rules.rolls.dealer import dealer_for, use_up
+from rfyd.rules.rolls.offers import IdeasOffered
 
 Interrupt: TypeAlias = Literal[
     "npc-action", "remote-event", "new-npc", "pc-negative", "pc-positive", "ambiguous", "npc-negative", "npc-positive"
@@ -34,11 +40,13 @@ class Interrupted(Event, frozen=True, tag="interrupted"):
     subject: str
     needs_npc: bool
     spark: str
+    meaning: str = ""  # in a sentence, from the story
 
     def card(self) -> Card:
         working, faces = (f"d12: {self.face}", (Face("d12", self.face),)) if self.face else ("The price of retreat", ())
         result = term(self.interrupt) + (f": {self.subject}" if self.subject else "")
-        idea = f"Spark: {self.spark}" + (". Who is it? Add a new NPC to the cast" if self.needs_npc else "")
+        spark = f"Spark: {self.spark}" + (". Who is it? Add a new NPC to the cast" if self.needs_npc else "")
+        idea = self.meaning or spark
         return Card("roll", "Interrupt", working, result, tone(self.interrupt), faces, idea)
 
     def lonelog_lines(self, state: State) -> Iterator[str]:
@@ -50,15 +58,24 @@ class Interrupted(Event, frozen=True, tag="interrupted"):
 def subject_of(turn: Turn, kind: Interrupt) -> str:
     """Whom this kind of interrupt is about: someone drawn from the cast or the party, or nobody."""
     if kind.startswith("npc"):
-        return sparks.draw_name(turn, turn.notebook.titles("person"))
+        opponent = [turn.state.adventure.opponent] if turn.state.adventure else []
+        return (dealer := dealer_for(turn)).known("person", opponent) or dealer.known("person")
     return turn.dice.draw(turn.state.active).name if kind.startswith("pc") and turn.state.active else ""
 
 
-def interrupt(turn: Turn, *, retreated: bool = False) -> None:
+def interrupt(turn: Turn, *, retreated: bool = False) -> Interrupted:
     face = None if retreated else turn.dice.roll("d12", "the interrupt")
     kind = next((kind for kind, faces in INTERRUPTS.items() if face in faces), AFTER_RETREAT)
     subject = subject_of(turn, kind)
     needs_npc = "npc" in kind and not subject
     spark = sparks.spark(turn)
-    turn.record(Interrupted(kind, face, subject, needs_npc, spark))
-    turn.reply.update(interrupt=kind, subject=subject or None, needs_npc=needs_npc, spark=spark)
+    dealer = dealer_for(turn)
+    about = {"person": dealer.make_up("person")} if needs_npc else {"person" if "npc" in kind else "hero": subject}
+    meaning, dealt = dealer.idea(kind, **about), dealer.gather()
+    turn.record(rolled := Interrupted(kind, face, subject, needs_npc, spark, meaning))
+    use_up(turn, replace(dealt, pages=()))
+    if dealt.pages:  # whoever is new joins the notebook only if the player takes this
+        names = listing(page.name for page in dealt.pages)
+        turn.record(IdeasOffered((Idea(f"Add {names} to the notebook.", "New", dealt=Dealt(pages=dealt.pages)),)))
+    turn.reply.update(interrupt=kind, subject=subject or None, needs_npc=needs_npc, spark=spark, meaning=meaning)
+    return rolled

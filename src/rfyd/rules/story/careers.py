@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from rfyd.engine import Entry, Move, Past, Text, Turn, Who
 from rfyd.errors import NotAllowed, WouldReplace
+from rfyd.rules.adventures.events import ClosingWords
 from rfyd.rules.editing.edits import EntryEdited, prose_of
 from rfyd.rules.heroes.levels import EpilogueTold, LevelGained
 from rfyd.rules.notebook.renaming import Renamed
@@ -29,7 +30,7 @@ def career_of(past: Past, name: str) -> Career:
 
 
 class Epilogue(Move, frozen=True, kw_only=True, tag="epilogue", chapter="Scenes"):
-    """Tell what became of a character who has retired or died.
+    """Tell what became of a character who has retired or died, or close the adventure that has just ended.
 
     /epilogue Ada She keeps a lighthouse now, and no weapon.
     """
@@ -40,6 +41,9 @@ class Epilogue(Move, frozen=True, kw_only=True, tag="epilogue", chapter="Scenes"
 
     def decide(self, turn: Turn) -> None:
         gone = [character for character in turn.state.characters if character.status in ("retired", "dead")]
+        if turn.state.ended and turn.state.ended.fresh and not (gone and turn.state.find(self.who, gone) in gone):
+            turn.record(ClosingWords(text=f"{self.who} {self.text}".strip()))  # a name there only began the sentence
+            return
         character = turn.state.find(self.who, gone)
         if character not in gone:
             raise NotAllowed(f"{character.name} is still in the story. An epilogue comes after retirement or death.")

@@ -25,6 +25,7 @@ from rfyd.engine import state as model
 from rfyd.engine.state import State
 from rfyd.errors import NotAllowed, NotUnderstood
 from rfyd.names import listing
+from rfyd.rules.adventures.clocks import SceneOutcome, after_scene
 from rfyd.rules.heroes.wounds import RECOVERY_DIE, heal
 from rfyd.rules.notebook.maps import go_if_a_place
 from rfyd.rules.overwrite_guard import Existing, Guard, Seen
@@ -41,7 +42,14 @@ class SceneOpened(Event, frozen=True, tag="scene-opened"):
     pieces: tuple[str, ...]
 
     def apply(self, state: State) -> None:
-        state.scene = model.Scene(self.number, self.location, self.purpose, list(self.pieces))
+        state.scene, state.ideas = self.as_scene(), []
+        if state.ended:
+            state.ended.fresh = False
+        if adventure := state.adventure:
+            adventure.scenes, adventure.in_finale = adventure.scenes + 1, bool(adventure.finale)
+
+    def as_scene(self) -> model.Scene:
+        return model.Scene(self.number, self.location, self.purpose, list(self.pieces))
 
     def card(self) -> Card:
         title = f"Scene {self.number}{f': {self.location}' if self.location else ''}"
@@ -66,7 +74,7 @@ class SceneReframed(Amendment, frozen=True, tag="scene-reframed"):
 
     def apply(self, state: State) -> None:
         if not self.ended:
-            self.scene.apply(state)
+            state.scene = self.scene.as_scene()
 
     def amend(self, event: Event) -> Event | None:
         return self.scene if isinstance(event, SceneOpened) else None
@@ -82,7 +90,9 @@ class SceneEnded(TextEvent, frozen=True, tag="scene-ended"):
     heroes: list[str]
 
     def apply(self, state: State) -> None:
-        state.scene, state.monsters, state.retreated = None, [], False
+        state.scene, state.monsters, state.retreated, state.ideas = None, [], False, []
+        if state.adventure:
+            state.adventure.in_finale = False
         state.scenes_completed += 1
         for hero in map(state.named, self.heroes):
             hero.scenes += 1
@@ -176,12 +186,14 @@ class Story(Move, frozen=True, tag="story", chapter="Scenes"):
 class End(Move, frozen=True, tag="end", chapter="Scenes"):
     """End the scene with a Sequel: an interrupt is rolled, monsters are cleared, and the party recovers.
     To see the interrupt before you write, give no text, and use /sequel afterwards.
+    In an adventure, outcome= says how it went.
 
     /end They are gone before the tide turns.
     """
 
     rolls = True
     sequel: Text = ""
+    outcome: SceneOutcome | None = None
 
     def decide(self, turn: Turn) -> None:
         state = turn.state
@@ -194,11 +206,13 @@ class End(Move, frozen=True, tag="end", chapter="Scenes"):
                 f"A scene cannot end while someone is down: {names}.", advice="Choose first: /spare or /die."
             )
         heroes = [character.name for character in state.active if character.kind == "hero"]
+        was_finale = bool(state.adventure and state.adventure.in_finale)
         turn.record(SceneEnded(scene.number, heroes, text=self.sequel))
-        interrupt(turn, retreated=retreated)
+        rolled = interrupt(turn, retreated=retreated)
         for character in state.active:
             face = None
             if state.rules.recovery == "1d4" and character.hp < character.max_hp:
                 face = turn.dice.roll(RECOVERY_DIE, f"{character.name}'s recovery")
             hp = character.max_hp if state.rules.recovery == "full" else face or 0
             heal(turn, character, hp, character.max_ap, face)
+        after_scene(turn, self.outcome or ("lost" if retreated else "aside"), rolled, was_finale=was_finale)

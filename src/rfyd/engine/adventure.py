@@ -1,0 +1,83 @@
+"""An adventure as the state holds it, and the ideas that are on offer."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from rfyd.engine.notebook import PageKind
+
+Length: TypeAlias = Literal["short", "standard", "long"]
+Clock: TypeAlias = Literal["progress", "threat"]
+Conclusion: TypeAlias = Literal["won", "lost", "abandoned"]
+
+CLOCK_SIZES: dict[Length, int] = {"short": 3, "standard": 6, "long": 12}
+
+
+class Adventure(Struct, omit_defaults=True):
+    """It holds only what has been revealed. The rest stays in its `plot`, which is the heading of one in a world."""
+
+    id: str
+    name: str
+    goal: str = ""
+    opponent: str = ""
+    stakes: str = ""
+    length: Length = "standard"
+    why: str = ""  # the hero's reason to care
+    plot: str = ""
+    cast: dict[str, str] = {}  # the name that fills each of the plot's slots
+    progress: int = 0
+    threat: int = 0
+    discovery: str = ""  # the latest of each
+    omen: str = ""
+    scenes: int = 0  # opened within it
+    in_finale: bool = False  # the open scene is the finale
+
+    @property
+    def size(self) -> int:
+        return CLOCK_SIZES[self.length]
+
+    @property
+    def finale(self) -> Literal["party", "opponent"] | None:
+        """On whose terms it is, once a clock is full."""
+        return "party" if self.progress >= self.size else "opponent" if self.threat >= self.size else None
+
+
+class Ended(Struct, omit_defaults=True):
+    """What the last adventure left behind. It is `fresh` until the next scene opens."""
+
+    name: str
+    conclusion: Conclusion
+    opponent: str = ""
+    hook: str = ""
+    fresh: bool = True
+    has_words: bool = False
+
+
+class NewPage(Struct, frozen=True):
+    """Someone or something that was made up for a slot. It gets a page only if the idea is taken."""
+
+    name: str
+    kind: PageKind
+    notes: str = ""
+
+
+class Dealt(Struct, frozen=True, omit_defaults=True):
+    """What some ideas used up: `rows` by their tables, each row as a checksum, and the pages that they `named`."""
+
+    rows: dict[str, list[int]] = {}
+    reshuffled: tuple[str, ...] = ()
+    named: tuple[str, ...] = ()
+    pages: tuple[NewPage, ...] = ()
+
+
+class Idea(Struct, frozen=True, omit_defaults=True):
+    """An offer. Taking a `scene` opens it, and taking an `adventure` deals one, or opens the prepared one of `name`."""
+
+    text: str
+    label: str = ""
+    kind: Literal["event", "scene", "adventure"] = "event"
+    name: str = ""
+    location: str = ""
+    purpose: str = ""
+    pieces: tuple[str, ...] = ()
+    dealt: Dealt = Dealt()

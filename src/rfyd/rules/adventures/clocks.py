@@ -1,0 +1,61 @@
+"""How scenes move an adventure's clocks, what each step reveals, and the finale."""
+
+from typing import Literal, TypeAlias
+
+from rfyd.engine import Turn
+from rfyd.engine.adventure import Adventure, Clock
+from rfyd.engine.conflict_rules import Danger, Difficulty
+from rfyd.engine.state import State
+from rfyd.errors import NotAllowed
+from rfyd.rules.adventures.events import AdventureEnded, ClockMoved
+from rfyd.rules.rolls.dealer import dealer_for
+from rfyd.rules.rolls.interrupts import Interrupted
+from rfyd.worlds.plots import at_step, plot_called
+
+SceneOutcome: TypeAlias = Literal["won", "lost", "aside"]
+
+OPPONENTS_DOING = ("remote-event", "pc-negative")
+
+
+def open_adventure(state: State) -> Adventure:
+    if not state.adventure:
+        raise NotAllowed("No adventure is open. /random adventure deals one.")
+    return state.adventure
+
+
+def slots_of(adventure: Adventure) -> dict[str, str]:
+    """Within an adventure's own plot, each slot means the same one throughout."""
+    return adventure.cast | {"opponent": adventure.opponent}
+
+
+def step(turn: Turn, clock: Clock) -> None:
+    """One step forward, with what it reveals. A full clock stays as it is."""
+    adventure = open_adventure(turn.state)
+    if (now := getattr(adventure, clock) + 1) > adventure.size:
+        return
+    dealer, plot = dealer_for(turn), plot_called(adventure.plot, turn.shelf.world)
+    written = plot and at_step(plot.discoveries if clock == "progress" else plot.omens, now, adventure.size)
+    what = "discovery" if clock == "progress" else "omen"
+    revealed = dealer.filled(written, slots_of(adventure)) if written else dealer.idea(what)
+    turn.record(ClockMoved(adventure.id, clock, 1, now, adventure.size, revealed))
+    dealer.make_pages(turn)
+    turn.reply[what] = revealed
+
+
+def after_scene(turn: Turn, outcome: SceneOutcome, interrupt: Interrupted, *, was_finale: bool) -> None:
+    if not (adventure := turn.state.adventure):
+        return
+    if was_finale and outcome != "aside":
+        turn.record(AdventureEnded(adventure.id, adventure.name, outcome, interrupt.meaning))
+    elif not adventure.finale:
+        if outcome != "aside":
+            step(turn, "progress" if outcome == "won" else "threat")
+        if interrupt.interrupt in OPPONENTS_DOING:
+            step(turn, "threat")
+
+
+def finale_conflict(adventure: Adventure) -> tuple[Difficulty, Danger]:
+    """The conflict that is suggested for the finale."""
+    if adventure.finale == "opponent":
+        return "very-hard", "crazy"
+    return "hard" if adventure.threat * 2 < adventure.size else "very-hard", "high"

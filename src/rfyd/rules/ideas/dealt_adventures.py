@@ -1,0 +1,115 @@
+"""Dealing an adventure: a plot from the campaign's world, cast from its story."""
+
+import zlib
+
+from msgspec.structs import replace
+
+from rfyd.engine import MAX_NAME, Turn
+from rfyd.engine.adventure import CLOCK_SIZES, NewPage
+from rfyd.engine.notebook import PAGE_KINDS, PageKind
+from rfyd.engine.state import State
+from rfyd.names import fold, one_line, shorten
+from rfyd.rules.adventures.clocks import open_adventure, slots_of
+from rfyd.rules.adventures.events import AdventureChanged, AdventureOpened
+from rfyd.rules.adventures.moves import new_adventure_id
+from rfyd.rules.notebook import threads
+from rfyd.rules.rolls.dealer import Dealer, dealer_for, use_up
+from rfyd.tables.sections import Section
+from rfyd.tables.slots import SLOT
+from rfyd.worlds.plots import Member, Plot, any_genre, plot_in
+from rfyd.worlds.world import World
+
+PLOTS = "Plot"  # the deck of those that were played
+_RETURNING = ("friend", "person", "faction")  # slots that someone of an earlier adventure may fill
+_KINDS: dict[str, PageKind] = {kind: kind for kind in PAGE_KINDS if kind != "lore"}
+_KINDS |= {"opponent": "person", "friend": "person", "stranger": "person"}
+
+
+def _checksum(section: Section) -> int:
+    return zlib.crc32(section.heading.encode()) & 0xFFFFFF
+
+
+def unplayed(state: State, world: World, kind: str) -> list[Section]:
+    return [each for each in world.parts(kind).values() if _checksum(each) not in state.dealt.get(PLOTS, ())]
+
+
+def deal_adventure(turn: Turn, name: str = "") -> None:
+    """A `name` that the world has prepared opens that one. Any other is the name of the one that is dealt."""
+    id, state, world, dealer = new_adventure_id(turn), turn.state, turn.shelf.world, dealer_for(turn)
+    prepared = {fold(each): section for each, section in world.parts("Adventure").items()}.get(fold(name))
+    fresh = unplayed(state, world, "Plot") or unplayed(state, any_genre(), "Plot")
+    section = prepared or dealer.dice.draw(
+        fresh or [*world.parts("Plot").values(), *any_genre().parts("Plot").values()]
+    )
+    plot, hook = plot_in(section), state.ended.hook if state.ended else ""
+    cast = _cast(dealer, plot)
+    said = {part: dealer.filled(plot.facts.get(part, ""), cast) for part in ("goal", "stakes", "why", "question")}
+    title = shorten(one_line(dealer.filled(plot.name if prepared or not name else name, cast)), MAX_NAME)
+    length = next(each for each in CLOCK_SIZES if each == plot.facts["length"])
+    opponent = cast.pop("opponent")
+    turn.record(
+        AdventureOpened(
+            id, title, said["goal"], opponent, said["stakes"], length, said["why"], plot.heading, cast, hook
+        )
+    )
+    dealt = dealer.gather()
+    again = () if fresh or prepared else (PLOTS,)
+    use_up(turn, replace(dealt, rows=dealt.rows | {PLOTS: [_checksum(section)]}, reshuffled=dealt.reshuffled + again))
+    if said["question"]:
+        threads.Thread(shorten(said["question"], MAX_NAME)).decide(turn)
+
+
+def _cast(dealer: Dealer, plot: Plot) -> dict[str, str]:
+    """A name for each of the plot's slots. An opponent who won last time is back, and a friend may be an old one."""
+    state, cast = dealer.state, {"hero": dealer.filled("[[@hero]]")} if dealer.state.active else {}
+    last = dealer.notebook.named(state.ended.opponent) if state.ended else None
+    if named := plot.facts.get("opponent"):
+        cast["opponent"] = shorten(dealer.filled(named), MAX_NAME)
+    elif last and last.status == "active" and state.ended and state.ended.conclusion != "won":
+        cast["opponent"] = last.name
+    members = {_slot_of(each): each for each in plot.cast}
+    texts = " ".join([plot.name, *plot.facts.values(), *plot.opening.values(), *(each.notes for each in plot.cast)])
+    for slot in dict.fromkeys(["opponent", *members, *(each.lower() for each in SLOT.findall(texts))]):
+        if slot in _KINDS and slot not in cast:
+            kind = _kind(members[slot].kind, _KINDS[slot]) if slot in members else _KINDS[slot]
+            old = dealer.known(kind, [*cast.values(), last.name if last else ""]) if slot in _RETURNING else ""
+            cast[slot] = old or dealer.make_up(kind, "" if slot in members else None)
+    _describe(dealer, plot, cast)
+    return cast
+
+
+def _slot_of(member: Member) -> str:
+    return slot[1].lower() if (slot := SLOT.fullmatch(member.name)) else ""
+
+
+def _describe(dealer: Dealer, plot: Plot, cast: dict[str, str]) -> None:
+    """The opponent and each of the plot's cast get a page, with the plot's notes."""
+    members = {cast.get(_slot_of(each)) or shorten(dealer.filled(each.name), MAX_NAME): each for each in plot.cast}
+    notes = {name: dealer.filled(each.notes, cast) for name, each in members.items()}
+    pages = {page.name: page for page in dealer.made_up}
+    for name in dict.fromkeys([cast["opponent"], *members]):
+        page = pages.get(name) or NewPage(name, _kind(members[name].kind if name in members else "", "person"))
+        pages[name] = replace(page, notes=notes.get(name, page.notes))
+    dealer.made_up = list(pages.values())
+
+
+def _kind(typed: str, usual: PageKind) -> PageKind:
+    return next((kind for kind in PAGE_KINDS if kind == fold(typed)), usual)
+
+
+def deal_part(turn: Turn, part: str) -> None:
+    """Deal one part of the open adventure anew. A new goal leaves its plot behind."""
+    adventure, dealer = open_adventure(turn.state), dealer_for(turn)
+    if part == "opponent":
+        name, old = dealer.make_up("person"), adventure.opponent
+        goal, stakes, why = (
+            text.replace(old, name) if old and old in text else None
+            for text in (adventure.goal, adventure.stakes, adventure.why)
+        )
+        change = AdventureChanged(adventure.id, None, goal, name, stakes, why)
+    elif part == "goal":
+        change = AdventureChanged(adventure.id, goal=dealer.idea("aim", **slots_of(adventure)), plot="")
+    else:
+        change = AdventureChanged(adventure.id, stakes=dealer.idea("stakes", **slots_of(adventure)))
+    turn.record(change)
+    dealer.make_pages(turn)

@@ -1,0 +1,45 @@
+"""Dealing a scene that follows from the story: an adventure's opening, a lead, an answer to an omen, or the finale."""
+
+from typing import Literal, TypeAlias
+
+from rfyd.engine.adventure import Idea
+from rfyd.rules.adventures.clocks import slots_of
+from rfyd.rules.adventures.events import PLANNED
+from rfyd.rules.rolls.dealer import Dealer
+from rfyd.worlds.plots import at_step, plot_called
+
+Angle: TypeAlias = Literal["lead", "counter", "aside"]
+
+PIECES = 3
+_LABELS: dict[Angle, str] = {"lead": "Toward the goal", "counter": "Against the opponent", "aside": "Something else"}
+
+
+def _written(dealer: Dealer, angle: Angle) -> tuple[str, dict[str, str]]:
+    """The scene's label, and whatever of it the adventure's plot gives."""
+    if not (adventure := dealer.state.adventure):
+        return "", {}
+    plot = plot_called(adventure.plot, dealer.shelf.world)
+    if adventure.finale:
+        return "The finale", plot.finale if plot and angle == "lead" else {}
+    if not plot or angle != "lead":
+        return _LABELS[angle], {}
+    if not adventure.scenes:
+        return "The opening", plot.opening
+    return _LABELS[angle], {"purpose": at_step(plot.leads, adventure.progress + 1, adventure.size)}
+
+
+def deal_scene(dealer: Dealer, angle: Angle = "lead") -> Idea:
+    """At least one of its parts names a page that the campaign has already, if it has any."""
+    adventure, (label, written) = dealer.state.adventure, _written(dealer, angle)
+    cast = slots_of(adventure) if adventure else {}
+    table = "purpose" if not adventure else "finale" if adventure.finale else "purpose" if angle == "aside" else angle
+    # A lead that was tried and lost is not offered again.
+    planned = dealer.once(PLANNED, written.get("purpose", ""))
+    location = dealer.filled(written.get("location", ""), cast) or dealer.idea("location")
+    purpose = dealer.filled(planned, cast) or dealer.idea(table, **(cast if table != "purpose" else {}))
+    pieces = [dealer.filled(piece.strip(), cast) for piece in written.get("pieces", "").split(",") if piece.strip()]
+    pieces += dealer.ideas("piece", PIECES - 1 - len(pieces), pieces)
+    if len(pieces) < PIECES:
+        pieces.append(dealer.idea("piece", pieces) if dealer.named else dealer.idea("cameo"))
+    text = f"{location.rstrip('.')}. {purpose.rstrip('.')}."
+    return Idea(text, label, "scene", "", location, purpose, tuple(pieces), dealer.gather())

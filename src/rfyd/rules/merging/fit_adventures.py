@@ -1,0 +1,46 @@
+"""Adventures across copies. Steps on a clock add up, and an adventure ends once."""
+
+from msgspec.structs import replace
+
+from rfyd.engine import Event
+from rfyd.engine.adventure import Adventure
+from rfyd.rules.adventures.events import TEXTS, AdventureChanged, AdventureEnded, AdventureOpened, ClockMoved
+from rfyd.rules.merging.identities import Gone
+from rfyd.rules.merging.meeting import Meeting, fits
+
+
+def _open_one(meeting: Meeting, id: str) -> Adventure:
+    if not (adventure := meeting.state.adventure) or adventure.id != id:
+        raise Gone
+    return adventure
+
+
+@fits(AdventureOpened)
+def adventure_opened(event: AdventureOpened, meeting: Meeting) -> Event:
+    """Where both copies opened one, the later stays open."""
+    return event
+
+
+@fits(AdventureChanged)
+def adventure_changed(event: AdventureChanged, meeting: Meeting) -> Event:
+    adventure, parts = _open_one(meeting, event.id), event.given()
+    for part, text in parts.items():
+        key = (part, event.id)
+        parts[part] = (
+            meeting.rewritten(key, text, adventure.name, part, "; ") if part in TEXTS else meeting.latest(key, text)
+        )
+    return replace(event, **parts)
+
+
+@fits(ClockMoved)
+def clock_moved(event: ClockMoved, meeting: Meeting) -> Event:
+    adventure = _open_one(meeting, event.id)
+    return replace(
+        event, now=max(0, min(getattr(adventure, event.clock) + event.by, adventure.size)), size=adventure.size
+    )
+
+
+@fits(AdventureEnded)
+def adventure_ended(event: AdventureEnded, meeting: Meeting) -> Event:
+    _open_one(meeting, event.id)
+    return event
