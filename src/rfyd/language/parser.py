@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from rfyd.campaign.story.view import View
 from rfyd.dice import split_faces
@@ -18,9 +18,11 @@ from rfyd.language.values import build, check_text
 from rfyd.language.verb_lookup import find_verb
 from rfyd.language.verbs import Verb, verb_of
 from rfyd.names import fold
+from rfyd.rules.adventures.clocks import SceneOutcome
+from rfyd.rules.adventures.moves import Adventure
 from rfyd.rules.house import Rule
 from rfyd.rules.notebook.world import World
-from rfyd.rules.story.scenes import Story
+from rfyd.rules.story.scenes import End, Story
 
 MAX_LINE = MAX_ENTRY + 10_000  # an entry, and room for the command around it
 
@@ -63,6 +65,10 @@ def parse(line: str, state: State, pages: Sequence[PageTitle] = ()) -> Parsed:
         raise NotUnderstood(f"One command at a time: send /{verb.name} first, and then /{second.name}.")
     if verb.command is World and not rest.strip():
         return parse("/lore", state)
+    if verb.command is Adventure and not rest.strip() and state.adventure:
+        return parse("/party", state)
+    if verb.command is End and rest.strip() in get_args(SceneOutcome):  # no Sequel is just that word
+        rest = f" outcome={rest.strip()}"
     if verb.command is Rule:  # the rules write a house rule as name=value
         rest = re.sub(r"^\s*(?!name\b|value\b)([\w-]+)\s*=", r"\1 ", rest, flags=re.IGNORECASE)
     arguments = Arguments(verb, rest, state, pages)

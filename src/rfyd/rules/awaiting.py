@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from rfyd.engine.state import State
 from rfyd.names import listing, plural
+from rfyd.rules.adventures.clocks import finale_conflict
 from rfyd.rules.conflicts import pools
 from rfyd.rules.heroes import levels
 
@@ -35,9 +36,34 @@ def awaiting(state: State) -> Awaiting:
         return Awaiting("narration", f"{left} to narrate.{whose}", f"/narrate each, or /settle the rest{retreat}")
     if due := levels.due(state):
         return Awaiting("levelup", f"A level-up waits for {listing(hero.name for hero in due)}.", "/levelup")
+    return next_in_story(state)
+
+
+def next_in_story(state: State) -> Awaiting:
+    """What is next once no wound, conflict or level-up is in the way."""
     if not state.active:
         text = "Nobody is left in play." if state.characters else "The story needs a hero."
         return Awaiting("hero", text, "/epilogue, or a new /hero" if state.characters else "/hero NAME, or /quickstart")
     if state.scene is None:
-        return Awaiting("scene", "No scene is open.", "/scene, or /random scene")
-    return Awaiting("play", "Play on.", "write, /test, /ask, /conflict, or /end the scene")
+        return _between_scenes(state)
+    if not (adventure := state.adventure):
+        return Awaiting("play", "Play on.", "write, /test, /ask, /conflict, /stuck for ideas, or /end the scene")
+    if adventure.in_finale:
+        difficulty, danger = finale_conflict(adventure)
+        hint = f"settle it as you like, or in one roll with /conflict difficulty={difficulty} danger={danger}"
+        return Awaiting("play", "This is the finale.", f"{hint}. Once it is won or lost, /end")
+    hint = "write what you do. /test a risk, /ask a question, or /stuck for ideas"
+    return Awaiting("play", "Play on.", f"{hint}. Once the Purpose is won or lost, /end")
+
+
+def _between_scenes(state: State) -> Awaiting:
+    if (adventure := state.adventure) and adventure.finale:
+        text = f"The next scene is the finale, on the {adventure.finale}'s terms."
+        return Awaiting("scene", text, "/stuck offers ways into it, or open your own /scene")
+    if not adventure and (ended := state.ended) and ended.fresh:
+        hurt = any(each.hp < each.max_hp or each.ap < each.max_ap for each in state.active)
+        steps = [] if ended.has_words else ["/epilogue and your closing words"]
+        steps += ["/rest to heal"] if hurt else []
+        return Awaiting("scene", "The adventure is over.", ", then ".join([*steps, "/stuck for the next adventure"]))
+    offers = "three scenes" if adventure else "an adventure or a scene"
+    return Awaiting("scene", "No scene is open.", f"/stuck offers {offers}, or open your own /scene")

@@ -12,9 +12,13 @@ from rfyd.language.queries.odds import Odds
 from rfyd.language.values import with_option
 from rfyd.names import plural
 from rfyd.play import play
+from rfyd.rules.ideas.random_moves import QuickStart
 from rfyd.rules.story.scenes import End
 from rfyd.terminal.keyboard import Keyboard
 from rfyd.terminal.transcript import Transcript
+
+_SCENE_OUTCOMES = {"won": "Won: Progress, and a discovery", "lost": "Lost: Threat, and an omen", "aside": "Neither"}
+_FINALE_OUTCOMES = {"won": "Won: the goal is reached", "lost": "Lost: the opponent wins", "aside": "Not settled yet"}
 
 
 class CommandRunner:
@@ -24,7 +28,7 @@ class CommandRunner:
 
     def play(self, command: Command, faces: Sequence[str] | None = None) -> None:
         """Play and show the result, or raise a Refusal. Backing out of a question raises KeyboardInterrupt."""
-        command, answers = self._with_undo_target(command), list[tuple[str, ...]]()
+        command, answers = self._with_outcome(self._with_undo_target(command)), list[tuple[str, ...]]()
         while True:
             typed = [*(faces or ()), *(face for answer in answers for face in answer)]
             try:
@@ -49,8 +53,8 @@ class CommandRunner:
         if "warning" in reply:
             self.screen.warning(reply["warning"])
         if "revision" in reply:
-            self.transcript.show_news(own=reply["revision"])
-            if command == End():
+            self.transcript.show_news(own=reply["revision"], quick_start=isinstance(command, QuickStart))
+            if isinstance(command, End) and not command.sequel and not self._adventure_is_over():
                 self.screen.aside("To work that into the Sequel, write it now: /sequel and your words.")
             for remark in reply.get("remarks", ()):
                 self.screen.aside(remark)
@@ -58,6 +62,23 @@ class CommandRunner:
             self.screen.chart(reply["text"])
         else:
             self.screen.facts(reply["text"])
+
+    def _adventure_is_over(self) -> bool:
+        return bool((ended := self.transcript.state.ended) and ended.fresh)
+
+    def _with_outcome(self, command: Command) -> Command:
+        """Ask how a scene went, where the answer would count. A retreat has given it already."""
+        state = self.transcript.state
+        if not isinstance(command, End) or command.outcome or not (adventure := state.adventure):
+            return command
+        if not state.scene or state.conflict or state.down or state.retreated:
+            return command
+        if adventure.in_finale:
+            return with_option(command, "outcome", self.keyboard.choice("How did the finale go?", _FINALE_OUTCOMES))
+        if adventure.finale:
+            return command
+        question = " ".join(filter(None, ["How did it go?", state.scene.purpose and f"({state.scene.purpose})"]))
+        return with_option(command, "outcome", self.keyboard.choice(question, _SCENE_OUTCOMES))
 
     def _with_undo_target(self, command: Command) -> Command:
         """Fix which move an undo takes back, since a friend may make another while the player confirms."""

@@ -7,22 +7,24 @@ from rfyd.engine.state import Conflict, Fighter, State
 from rfyd.errors import Refusal
 from rfyd.language.completion import written
 from rfyd.language.parser import verb_in
-from rfyd.names import listing, shorten
+from rfyd.names import listing, one_line, shorten
 from rfyd.play import play
-from rfyd.rules.awaiting import awaiting
+from rfyd.rules.awaiting import awaiting, next_in_story
 from rfyd.rules.conflicts import pools
 from rfyd.rules.rolls.sparks import narration_prompt
 from rfyd.wording import sheet
+from rfyd.wording.adventure import clocks
 
 WELCOME = (
     "You write the story, and rfyd keeps the books. Every line is saved as you send it.",
     "Any line without a / is story text. Three ways to begin:",
-    "  /quickstart      a random world, a hero and a scene, ready to play",
+    "  /quickstart      a world, a hero and an adventure, ready to play",
     "  /create world    your own, step by step; then /create hero",
     "  /hero Ada        roll a hero, and fill in the rest as you go",
     "/help lists every command, and /undo takes any move back.",
 )
 _MAX_IN_STATUS = 4
+_LONGEST_IN_STATUS = 150  # characters of a goal or an omen
 
 
 def _track(fighter: Fighter) -> str:
@@ -31,26 +33,33 @@ def _track(fighter: Fighter) -> str:
 
 
 def status(state: State, real_dice: bool) -> str:
-    """The scene, the HP and what the game awaits."""
-    parts = [f"Scene {state.scene.number}"] if state.scene else []
+    """The goal and the last omen, each on a line. Then the scene, the clocks, the HP and what the game awaits."""
+    parts, above = [f"Scene {state.scene.number}"] if state.scene else [], []
+    if adventure := state.adventure:
+        parts.append(clocks(adventure))
+        told = {"Goal": adventure.goal or adventure.name, "Omen": adventure.omen}
+        above = [f"{label}: {shorten(one_line(text), _LONGEST_IN_STATUS)}" for label, text in told.items() if text]
     for group in (state.active + state.down, [each for each in state.monsters if each.status == "active"]):
         more = [f"{len(group) - _MAX_IN_STATUS} more"] if len(group) > _MAX_IN_STATUS else []
         parts.append(", ".join([*map(_track, group[:_MAX_IN_STATUS]), *more]))
-    return "; ".join(filter(None, [*parts, "real dice" if real_dice else "", awaiting(state).text]))
+    parts += ["real dice" if real_dice else "", awaiting(state).text]
+    return "\n".join([*above, "; ".join(filter(None, parts))])
 
 
 def next_step(state: State) -> str:
     next_up = awaiting(state)
+    if next_up.kind in ("play", "scene", "levelup") and len(state.ideas) > 1:
+        return "Next: /take and a number, /stuck for others, or /take 0 to go your own way."
+    if next_up.kind == "levelup":  # it can wait, so the way on is shown too
+        return f"{next_up.text} Next: /levelup, now or later; {next_in_story(state).hint}."
     if next_up.kind == "play" and any(monster.status == "active" for monster in state.monsters):
         return "Next: /attack, /defend, or find a way out."
     if next_up.kind == "scene" and any(hero.may_swap and not hero.concept for hero in state.active):
-        return "Next: /swap two scores or add a /trait, if you like. Then /create scene, or /random scene."
-    hints = {
-        "scene": "/create scene, /scene location=…, or /random scene",
-        "levelup": "/levelup, now or later",
-    }
-    said = "" if next_up.kind in ("play", "scene", "narration") else f"{next_up.text} "
-    return f"{said}Next: {hints.get(next_up.kind, next_up.hint)}."
+        return "Next: /swap two scores or add a /trait, if you like. Then /create scene, or /stuck for ideas."
+    is_finale = state.adventure and state.adventure.finale and (state.adventure.in_finale or not state.scene)
+    is_plain = next_up.kind == "narration" or (next_up.kind in ("play", "scene") and not is_finale)
+    said = "" if is_plain else f"{next_up.text} "
+    return f"{said}Next: {next_up.hint.replace('own /scene', 'own with /create scene')}."
 
 
 def saved(number: int, story: str) -> str:

@@ -78,9 +78,9 @@ class Keyboard:
         """The key of the label that the player picks by its number. Enter alone backs out."""
         numbered = dict(enumerate(labels, 1))
         self.screen.say(question, *(f"{number}. {labels[key]}" for number, key in numbered.items()))
-        while answer := self.detail("Which (Enter for none of these):").casefold():
+        while answer := self.detail("Which (Enter to go back):").casefold():
             for number, key in numbered.items():
-                if answer in (str(number), key, labels[key].casefold()):
+                if answer in (str(number), key, labels[key].casefold().partition(":")[0]):
                     return key
         raise KeyboardInterrupt
 

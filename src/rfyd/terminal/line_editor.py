@@ -69,7 +69,9 @@ class LineEditor(Keyboard):
 
     def _prompt(self) -> StyleAndTextTuples:
         """The status line stands above the cursor, and goes once the line is sent."""
-        status: StyleAndTextTuples = [("reverse", f" {printable(self._status)} "), ("", "\n")]
+        status: StyleAndTextTuples = []
+        for line in printable(self._status).splitlines():
+            status += [("reverse", f" {line} "), ("", "\n")]
         return [*([] if get_app().is_done else status), ("bold", "> ")]
 
     def _start_watching(self) -> None:

@@ -8,15 +8,19 @@ from rfyd.campaign.story.previously import previously
 from rfyd.campaign.story.records import Record, record_of
 from rfyd.campaign.story.undone_by_others import Loss, losses
 from rfyd.engine import HOST, Entry
+from rfyd.engine.adventure import Idea
 from rfyd.engine.pictures import without_pictures
 from rfyd.errors import Refusal
 from rfyd.language.completion import Completion, complete_in
 from rfyd.language.queries.journal import numbered
 from rfyd.names import plural, shorten
+from rfyd.rules.adventures.events import AdventureOpened
 from rfyd.rules.merging.clashes import HOW_TO_SETTLE, clash_lines
 from rfyd.terminal import guidance
+from rfyd.terminal.opening import show_opening
 from rfyd.terminal.screen import Screen
-from rfyd.wording.entries import cards, summary
+from rfyd.wording.adventure import idea_lines
+from rfyd.wording.entries import cards, summary, told
 from rfyd.wording.recap import recap
 
 MAX_NEWS = 20
@@ -29,6 +33,7 @@ class Transcript:
         with ledger.view() as view:
             self.revision, self.state = view.revision, view.state
         self._advised: list[str] = []
+        self._offered: list[Idea] = []
         self._trouble = ""
 
     def greet(self) -> None:
@@ -70,13 +75,18 @@ class Transcript:
     def catch_up(self) -> None:
         """Show what is new, and the advice if that has changed."""
         self.show_news()
+        if (ideas := self.state.ideas) != self._offered:
+            self.screen.facts(*idea_lines(ideas))
+            if len(ideas) == 1:
+                self.screen.aside("/take does that, if you want it.")
+            self._offered, self._advised = list(ideas), []
         advice = [*guidance.conflict_advice(self.ledger, self.state), guidance.next_step(self.state)]
         if advice != self._advised:
             self.screen.facts(*advice[:-1])
             self.screen.aside(advice[-1])
         self._advised = advice
 
-    def show_news(self, own: int = 0) -> None:
+    def show_news(self, own: int = 0, *, quick_start: bool = False) -> None:
         """Show every record since the last look. `own` is the one that this prompt has just written."""
         try:
             with self.ledger.view() as view:
@@ -94,11 +104,15 @@ class Transcript:
         elif (missed := revision - self.revision - MAX_NEWS) > 0:
             self.screen.aside(f"{plural(missed, 'move')} went by, which /journal shows. Then:")
         for record, entry in news:
-            self._show(record, entry, own=record.revision == own)
+            is_latest = record.revision == own == revision
+            if is_latest and entry and any(isinstance(event, AdventureOpened) for event in record.events):
+                show_opening(self.screen, entry, state, quick_start=quick_start)
+            else:
+                self._show(record, entry, own=record.revision == own)
         self._tell_of(lost)
-        told = self.state.clashes
+        known = self.state.clashes
         self.revision, self.state, self._trouble = revision, state, ""
-        if state.clashes != told:  # settling one renumbers the others
+        if state.clashes != known:  # settling one renumbers the others
             self._tell_of_clashes()
 
     def _tell_of_clashes(self) -> None:
@@ -130,8 +144,8 @@ class Transcript:
             self.screen.facts(f"{record.kind.title()}ne{'' if own else f' by {who}'}: {summary(entry)}")
         elif not own:
             self.screen.facts(f"[{entry.number}] {who}:")
-            self.screen.cards(cards(entry))
+            self.screen.cards(told(entry))
         elif all(card.kind == "story" for card in cards(entry)):
             self.screen.aside(guidance.saved(entry.number, cards(entry)[0].prose))
         else:  # the player's own words are on the screen already
-            self.screen.cards(replace(card, prose="") for card in cards(entry))
+            self.screen.cards(replace(card, prose="") for card in told(entry))

@@ -8,9 +8,11 @@ from rfyd.engine import HOST, Card, Entry
 from rfyd.engine.pictures import without_pictures
 from rfyd.engine.terms import term, tone
 from rfyd.names import listing, shorten
+from rfyd.rules.adventures.events import AdventureOpened
 from rfyd.rules.editing.overruling import VERDICTS, has_lapsed, interrupt_of, verdict_of
 from rfyd.rules.rolls.ability_tests import Tested
 from rfyd.rules.rolls.interrupts import Interrupted
+from rfyd.rules.rolls.offers import IdeasOffered
 
 
 def cards(entry: Entry) -> list[Card]:
@@ -35,6 +37,14 @@ def cards(entry: Entry) -> list[Card]:
 def shown(entry: Entry) -> list[Card]:
     """The cards that a reader of the journal sees: no edits, and no story text that was deleted."""
     return [each for each in cards(entry) if each.kind != "edit" and (each.title or each.prose or each.line)]
+
+
+def told(entry: Entry) -> list[Card]:
+    """The cards of a move's reply. Offers are listed apart, and a new adventure comes after its bookkeeping."""
+    pairs = [pair for pair in zip(entry.events, cards(entry), strict=True) if not isinstance(pair[0], IdeasOffered)]
+    if any(isinstance(event, AdventureOpened) for event in entry.events):
+        pairs.sort(key=lambda pair: (pair[1].kind == "scene", isinstance(pair[0], AdventureOpened)))
+    return [card for _, card in pairs]
 
 
 def plain(found: list[Card]) -> str:

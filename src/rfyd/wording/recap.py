@@ -8,6 +8,7 @@ from rfyd.engine.state import Fighter, State, Thread
 from rfyd.engine.terms import numbers
 from rfyd.names import plural, shorten, some_of
 from rfyd.rules.awaiting import awaiting
+from rfyd.wording.adventure import adventure_lines
 
 MAX_NAMED = 9
 
@@ -44,9 +45,10 @@ def summary_line(campaign: Mapping[str, Any]) -> str:
 
 
 def recap(state: State) -> list[str]:
-    """Plain text: the world, the scene, who stands where, what is unresolved, and last what the game awaits."""
+    """Plain text: the world, the adventure, the scene, who stands where, what is open, and what the game awaits."""
     world = [shorten(part, 200).rstrip(".") for part in (state.world.genre, state.world.setting) if part]
-    lines = ([f"The world: {'. '.join(world)}"] if world else []) + _scene(state)
+    lines = [f"The world: {'. '.join(world)}"] if world else []
+    lines += [shorten(line, 400) for line in adventure_lines(state.adventure)] + _scene(state)
     groups = {
         "The party": [f"{each.name} ({points(each)})" for each in [*state.active, *state.down]],
         "Facing": [f"{each.name} ({points(each)})" for each in state.monsters if each.status == "active"],

@@ -14,6 +14,7 @@ from rfyd.rules.heroes.creation import PURCHASE_POWER, modifier
 from rfyd.rules.heroes.levels import RETIREMENT_LEVEL
 from rfyd.rules.heroes.pack import counted
 from rfyd.rules.notebook.world import PARTS
+from rfyd.wording.adventure import adventure_lines
 from rfyd.wording.recap import points, thread_title
 
 
@@ -139,6 +140,7 @@ def overview(state: State, people: Iterable[Page]) -> list[str]:
         world(state),
         *(sheet(character, state.rules) for character in state.characters),
         *([f"{title}:", *lines] for title, lines in titled.items() if lines),
+        adventure_lines(state.adventure),
         scene(state) + monsters(state) + fight,
     ]
     return ["\n".join(lines) for lines in paragraphs if lines]

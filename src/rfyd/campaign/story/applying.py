@@ -17,7 +17,9 @@ from rfyd.errors import NeedsAnswer, NotAllowed
 from rfyd.names import fold
 from rfyd.rules.awaiting import awaiting
 from rfyd.rules.notebook.own_world import keep_tables
-from rfyd.wording.entries import cards, plain, summary
+from rfyd.rules.rolls.offers import IdeasOffered
+from rfyd.wording.adventure import idea_lines
+from rfyd.wording.entries import plain, summary, told
 from rfyd.worlds.campaign_shelf import CampaignShelf
 
 Reply: TypeAlias = dict[str, Any]
@@ -67,7 +69,8 @@ def _play_move(view: View, move: Move, turn: Turn, record: Record) -> Reply:
             refusal.reworded(lambda words: f"{words} {news}")
         raise
     view.log.append(msgspec.structs.replace(record, events=tuple(turn.events)), turn.state)
-    text = "\n".join([plain(cards(view.journal.entry(record.revision))), *turn.remarks])
+    offered = idea_lines(turn.state.ideas) if any(isinstance(each, IdeasOffered) for each in turn.events) else []
+    text = "\n".join(filter(None, [plain(told(view.journal.entry(record.revision))), *offered, *turn.remarks]))
     remarks = {"remarks": turn.remarks} if turn.remarks else {}
     return {**turn.reply, **remarks, "entry": record.revision, "text": text}
 

@@ -5,6 +5,7 @@ from rfyd.campaign.story.previously import previously
 from rfyd.engine import Who
 from rfyd.language.queries.base import Query, text_reply
 from rfyd.wording import sheet
+from rfyd.wording.adventure import adventure_lines
 from rfyd.wording.recap import recap
 
 _NOBODY = "There is nobody in the party yet. Make a hero: /hero Ada"
@@ -26,16 +27,15 @@ class Sheet(Query, frozen=True, tag="sheet", chapter="Looking things up"):
 
 
 class Party(Query, frozen=True, tag="party", chapter="Looking things up"):
-    """Show the scene, everyone's HP, the monsters, and the dice left in a conflict.
+    """Show the adventure, the scene, everyone's HP, the monsters, and the dice left in a conflict.
 
     /party
     """
 
     def answer(self, ledger: Ledger) -> Reply:
         state = ledger.state()
-        return text_reply(
-            sheet.scene(state) + (sheet.party(state) or [_NOBODY]) + sheet.monsters(state) + sheet.piles(state)
-        )
+        story = adventure_lines(state.adventure) + sheet.scene(state)
+        return text_reply(story + (sheet.party(state) or [_NOBODY]) + sheet.monsters(state) + sheet.piles(state))
 
 
 class Recap(Query, frozen=True, tag="recap", chapter="Looking things up"):
