@@ -19,8 +19,9 @@ from rfyd.rules.heroes.traits import Drop, Reword, Trait
 from rfyd.rules.heroes.usage import Buy, Discard, Restock, Supply, Use, Windfall
 from rfyd.rules.heroes.wounds import Die, Harm, Heal, Rest, Spare
 from rfyd.rules.house import Rule
+from rfyd.rules.ideas.exploring import NextRoom
 from rfyd.rules.ideas.genres import Genre
-from rfyd.rules.ideas.random_moves import NextRoom, QuickStart, Random
+from rfyd.rules.ideas.random_moves import QuickStart, Random
 from rfyd.rules.ideas.what_now import Stuck, Take
 from rfyd.rules.merging.clashes import Adopt
 from rfyd.rules.notebook.maps import Go, Path, Put

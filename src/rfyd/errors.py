@@ -88,19 +88,14 @@ class NeedsAnswer(NotAllowed):
         return super().as_json() | {"confirm": {"question": self.question, "key": self.key, "value": self.value}}
 
 
-class WouldReplace(NeedsAnswer):
-    """Something stored would be replaced. `what_goes` names it, in a sentence or more.
+class NeedsChoice(NeedsAnswer):
+    """Play the move again with `key` set to one of `choices`, which gives each answer its label."""
 
-    Ask again with `existing=both` to keep both, or with `existing=replace`. `choices` gives other answers and labels,
-    the safe one first.
-    """
-
-    def __init__(self, what_goes: str, choices: dict[str, str] | None = None) -> None:
-        self.choices = choices or {"both": "Keep both", "replace": "Replace"}
-        super().__init__(what_goes, "existing", next(iter(self.choices)))
-        answers = " or ".join(f"existing={value} ({label.lower()})" for value, label in self.choices.items())
-        self.advice = f"Add {answers}."
-        self.args = (f"{what_goes} {self.advice}",)
+    def __init__(self, question: str, key: str, choices: dict[str, str]) -> None:
+        self.choices = choices
+        super().__init__(question, key, next(iter(choices)))
+        self.advice = f"Add {' or '.join(f'{key}={value}' for value in choices)}."
+        self.args = (f"{question} {self.advice}",)
 
     def option_for(self, choice: str) -> tuple[str, str]:
         """The key and the value to play the move again with."""
@@ -113,6 +108,20 @@ class WouldReplace(NeedsAnswer):
             choices.append({"value": value, "label": label} | ({} if key == self.key else {"key": key}))
         confirm = {"question": self.question, "key": self.key, "value": self.value, "choices": choices}
         return super().as_json() | {"confirm": confirm}
+
+
+class WouldReplace(NeedsChoice):
+    """Something stored would be replaced. `what_goes` names it, in a sentence or more.
+
+    Ask again with `existing=both` to keep both, or with `existing=replace`. `choices` gives other answers and labels,
+    the safe one first.
+    """
+
+    def __init__(self, what_goes: str, choices: dict[str, str] | None = None) -> None:
+        super().__init__(what_goes, "existing", choices or {"both": "Keep both", "replace": "Replace"})
+        answers = " or ".join(f"existing={value} ({label.lower()})" for value, label in self.choices.items())
+        self.advice = f"Add {answers}."
+        self.args = (f"{what_goes} {self.advice}",)
 
 
 class ChangedMeanwhile(WouldReplace):

@@ -165,3 +165,14 @@ def test_their_edits_reach_a_question_and_an_entry_that_we_undid(copies):
     for campaign in copies:
         story = campaign.export("markdown")
         assert [story.count(words) for words in ("locked", "barred", "A whole chapter.", "pitch black")] == [0, 1, 1, 1]
+
+
+def test_explored_places_keep_their_kind_and_the_later_kind_stands(copies):
+    ours, theirs = copies
+    play(theirs, "/place Crypt terrain=indoors", "/place Quay terrain=wilds", "/go Crypt", *["/nextroom"] * 9)
+    play(ours, "/place Quay terrain=town")
+    explored = {name: (page.terrain, page.heart, len(page.paths)) for name, page in notebook(theirs).items()}
+    assert any(heart for _, heart, _ in explored.values())
+    assert ours.merge(theirs.path)["result"] == "joined"
+    merged = {name: (page.terrain, page.heart, len(page.paths)) for name, page in notebook(ours).items()}
+    assert merged == explored | {"Quay": ("town", False, 1)}

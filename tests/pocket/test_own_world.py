@@ -52,9 +52,10 @@ def test_three_scenes_in_a_genre_that_is_not_shipped(screen, tmp_path):
     screen.reads("Alternate 1920s Korea")
     for scene in (1, 2, 3):
         if scene > 1:
-            screen.tap("Random scene")
+            screen.tap("What now?")
+            screen.page.locator(".offer button").nth(2).click()
             expect(screen.page.locator("#between")).to_have_count(0, timeout=PATIENCE_MS)
-        for line in ("/random npc", "/random thread", "/random faction", "/nextroom", "/random monster", "/end"):
+        for line in ("/random npc", "/random thread", "/random faction", "/nextroom town", "/random monster", "/end"):
             screen.write(line)
             screen.plays(f"Scene {scene}, after {line[1:]}.")
     story = screen.exports("Markdown")

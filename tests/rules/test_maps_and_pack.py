@@ -30,10 +30,10 @@ def test_a_scene_at_a_place_takes_the_party_there(ada):
 
 
 def test_next_room_is_one_move_that_makes_joins_and_goes(ada):
-    ada("/place Keep", "/place Gate in=Keep", "/go Gate")
+    ada("/place Keep terrain=indoors", "/place Gate in=Keep", "/go Gate")
     before = ada("/map")["text"]
     ada("/nextroom")
-    here, _, gate = ada("/map")["text"].splitlines()
+    here, _, gate, *_ = ada("/map")["text"].splitlines()
     room = here.partition(",")[0]
     assert here.startswith(f"{room}, the party is here. Paths: Gate (") and f"Paths: {room} (" in gate
     assert "In: Keep" in ada(f"/look {room}")["text"]

@@ -70,17 +70,19 @@ def marked(home, ada):
 @pytest.mark.parametrize(
     ("line", "tables"),
     [
-        ("/quickstart from=Marked", "Genre,Setting,Premise,Assumption,Hero Name,Concept,Tag,Aspect,Item,Place,Piece"),
+        ("/quickstart from=Marked", "Genre,Setting,Premise,Assumption,Hero Name,Concept,Tag,Aspect,Item"),
         ("/random npc", "NPC Name,NPC Role,NPC Manner,NPC Motive"),
         ("/random place", "Place Name,Place Detail"),
         ("/random faction", "Faction Name,Faction Goal,Faction Method"),
         ("/random scene", "Place,Purpose,Piece"),
         ("/random monster", "Monster"),
         ("/random thread", "Thread"),
-        ("/nextroom", "Room Name,Room."),
+        ("/nextroom indoors", "Indoor Place"),
+        ("/nextroom wilds", "Wild Place"),
+        ("/nextroom town", "Town Place"),
         ("/spark", "Action,Theme"),
-        ("/stuck", "Action,Theme"),
-        ("/ask dice=0,0,9", "Action,Theme"),
+        ("/stuck", "Place,Purpose"),
+        ("/ask dice=0,0,9", "Ambiguous"),
         ("/test Ada dex dice=1", "Epic Failure"),
         ("/test Ada dex dice=20", "Critical Success"),
     ],
@@ -94,7 +96,7 @@ def test_a_world_with_most_tables_missing_plays_with_nothing_from_another_genre(
     assert marsh.first["text"].startswith("The world: The Glass Marsh")
     assert re.fullmatch(MARSH_NAME, marsh.state["characters"][0]["name"])
     lines = [f"/random {what}" for what in ("hero", "npc", "monster", "place", "faction", "thread")]
-    lines += ["/nextroom", "/stuck", "/table Rumour", "/flee", "/end", "/random scene"]
+    lines += ["/nextroom wilds", "/stuck", "/table Rumour", "/flee", "/end", "/random scene"]
     told = "\n".join([marsh.first["text"], *(marsh(line)["text"] for line in lines * 3)])
     others = [world for world in WorldShelf(home).all() if world.name != "The Glass Marsh"]
     foreign = {row.text for world in others for table in world.tables() for row in table.rows}

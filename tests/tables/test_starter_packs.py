@@ -18,6 +18,13 @@ CULTURES = [*FAMILY_FIRST, "Arabic", "English", "Hindi", "Mexican", "Persian", "
 NAMES = {
     f"{culture} {part}": size for culture in CULTURES for part, size in (("Name", 1), ("Given", 30), ("Family", 16))
 }
+EXPLORED = ["Indoor Place", "Wild Place", "Town Place"]
+PATHS = ["Indoor Path", "Wild Path", "Town Path"]
+STORY_IDEAS = [
+    *("Cameo", "Lead", "Countermove", "Finale", "Goal", "Stakes", "Discovery", "Omen", "Development", "Complication"),
+    *("Opportunity", "Setback", "Fight Turn", "NPC Action", "Remote Event", "New NPC", "PC Negative", "PC Positive"),
+    *("Ambiguous", "NPC Negative", "NPC Positive"),
+]
 GENERAL = {  # the fewest rows that each may have
     **dict.fromkeys(["Action", "Theme", "Description", "Name"], 100),
     **dict.fromkeys(["NPC Role", "NPC Manner", "NPC Motive", "Location", "Purpose"], 50),
@@ -30,6 +37,10 @@ GENERAL = {  # the fewest rows that each may have
     **dict.fromkeys(["Faction Name", "Faction Word", "Faction Goal"], 50),
     **dict.fromkeys(["Passage", "Trap", "Settlement Name", "Settlement", "Settlement Trouble", "Route", "Weather"], 20),
     **dict.fromkeys(["Faction", "Faction Method", "Faction Weakness"], 20),
+    **dict.fromkeys(EXPLORED, 30),
+    **dict.fromkeys(PATHS, 15),
+    "Site Heart": 12,
+    **dict.fromkeys(STORY_IDEAS, 6),
 }
 IN_A_WORLD = {
     **{"Genre": 1, "Setting": 4, "Technology": 4, "Premise": 6, "Assumption": 10, "Monster": 10},
@@ -117,13 +128,23 @@ def test_what_any_world_falls_back_on_has_no_word_of_one_genre():
     names += ["Epic Failure", "Critical Success", "Safe Die", "Costly Die"]
     for name in names:
         names += {each for text in rows(name) for each in references_in(text) if each in GENERAL} - set(names)
-    assert {"Place Word", "Room Word", "Faction Word"} <= set(names)
+    assert {"Place Word", "Faction Word"} <= set(names)
     assert [text for name in names for text in rows(name) if OF_ONE_GENRE.search(text)] == []
 
 
 def test_ways_and_threads_are_short_enough_for_a_label():
-    assert outside(rows("Passage") + rows("Route"), 1, 4) == []
+    assert outside([text for name in ("Passage", "Route", *PATHS) for text in rows(name)], 1, 4) == []
     assert [text for text in rows("Thread") if not re.fullmatch(r"[A-Z][A-Za-z' -]{9,59}\??", text)] == []
+
+
+def test_every_explored_place_has_its_own_name_and_a_sentence():
+    for collection in ("Exploring", *WORLDS):
+        tables = filter(None, (starter.by_key(f"{collection}/{name}") for name in EXPLORED))
+        places = [row.text.partition(": ") for table in tables for row in table.rows]
+        assert [
+            name for name, _, detail in places if "[" in name or not detail.rstrip("”'\"").endswith((".", "?"))
+        ] == []
+        assert [name for name, count in Counter(fold(name) for name, _, _ in places).items() if count > 1] == []
 
 
 def test_word_charts_hold_one_or_two_capitalised_words():

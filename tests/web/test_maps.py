@@ -24,14 +24,14 @@ def spots(client):
 
 def test_nothing_that_happens_later_moves_a_place_that_has_a_path(client, tale):
     chance = random.Random(3)
-    tale.play("/nextroom")
-    tale.play("/nextroom")
+    tale.play("/nextroom indoors")
+    tale.play("/nextroom indoors")
     before = spots(client)
     for step in range(1, 30):
         place = chance.choice(sorted(before))
         with suppress(Refusal):  # the party may be there already
             tale.play(c.Go(place))
-        tale.play("/nextroom")
+        tale.play("/nextroom indoors")
         if step % 5 == 0:
             before[place] = (2000 + 150 * step, 0)
             tale.play(c.Put(place, *before[place]))
@@ -97,9 +97,14 @@ def test_the_map_is_explored_and_rearranged_by_mouse_or_finger_and_follows_a_fri
     screen.tap("Go to Yard", panel)
     expect(panel.locator(".marker.here")).to_have_text("Yard")
     screen.tap("Next room", panel)
+    page.get_by_role("button", name="Wilds").click()
     expect(panel.locator(".marker.visited")).to_have_count(3)
+    expect(panel.locator("#map-here")).to_contain_text("in the wilds")
+    panel.get_by_label("Kind of place to explore").select_option("town")
+    screen.tap("Next room", panel)
+    expect(panel.locator("#map-here")).to_contain_text("in town")
     tale.play("/place Well")
-    expect(panel.locator(".marker:not(.visited)")).to_have_text("Well")
+    expect(panel.locator('.marker:not(.visited)[data-name="Well"]')).to_have_text("Well")
     panel.get_by_text("Every place, as a list").click()
     expect(panel.locator("#map-list")).to_contain_text("Visited. Paths to Yard.")
     assert screen.flaws() == []

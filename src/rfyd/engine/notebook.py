@@ -10,6 +10,8 @@ from msgspec import Struct
 from rfyd.names import fold
 
 PageStatus: TypeAlias = Literal["active", "gone"]
+Terrain: TypeAlias = Literal["indoors", "wilds", "town"]
+TERRAINS: tuple[Terrain, ...] = get_args(Terrain)
 # A name is unique within its group: an NPC may share a hero's name, but not a place's.
 Group: TypeAlias = Literal["page", "character", "thread"]
 
@@ -62,6 +64,8 @@ class Page(Struct, omit_defaults=True):
     status: PageStatus = "active"
     removed: bool = False
     visited: bool = False
+    terrain: Terrain | None = None
+    heart: bool = False  # exploring its site led here
     paths: dict[str, str] = {}  # to other places, each with its description
     spots: dict[str, tuple[int, int]] = {}  # where it was put, on each map
 

@@ -31,6 +31,7 @@ def _described(view: View, page: Page, passages: list[int]) -> list[str]:
         "Also called": listing(page.aliases),
         "Once called": listing(name for name in page.former_names if name != page.name),
         "In": outer.name if outer else "",
+        "Terrain": page.terrain or "",
         "Notes": page.notes,
         "Picture": page.picture and (page.caption or "with no caption"),
         "Here": listing(

@@ -12,7 +12,7 @@ from rfyd.rules.ideas.dealt_adventures import deal_adventure, deal_part
 from rfyd.rules.ideas.dealt_scenes import deal_scene
 from rfyd.rules.ideas.rows import split_armor, split_monster
 from rfyd.rules.ideas.what_now import open_dealt_scene
-from rfyd.rules.notebook import maps, pages, threads, world
+from rfyd.rules.notebook import pages, threads, world
 from rfyd.rules.notebook.own_world import take_rules_and_pages, take_tables
 from rfyd.rules.rolls.ability_tests import NamedDC
 from rfyd.rules.rolls.dealer import Dealer, dealer_for
@@ -133,21 +133,3 @@ class QuickStart(Move, frozen=True, tag="quickstart", chapter="World and party")
         if not turn.state.adventure:
             deal_adventure(turn)
         Random("scene").decide(turn)
-
-
-class NextRoom(Move, frozen=True, tag="nextroom", chapter="Maps"):
-    """Roll a new place, join it to where the party is, and go there.
-
-    /nextroom
-    """
-
-    def decide(self, turn: Turn) -> None:
-        ideas, here = dealer_for(turn), turn.notebook.get(turn.state.place)
-        outer = here and turn.notebook.get(here.inside)
-        name = ideas.new_name("room")
-        move = pages.Place(name, note=ideas.idea("room-notes"), in_=outer.name if outer else None)
-        room = move.write(turn, name, "place")
-        if here:
-            maps.join(turn, here, room, ideas.idea("passage"))
-        turn.record(maps.PartyMoved(room.id, room.name))
-        ideas.make_pages(turn)

@@ -125,7 +125,7 @@ def page_changed(event: PageChanged, meeting: Meeting) -> Event:
     notes, note = _notes(meeting, thing, event.notes, event.note, met)
     kind = meeting.latest(("kind", thing), event.kind) if event.was_kind else page.kind
     event = replace(event, page=page.id, name=page.name, kind=kind, new=event.new and not met, notes=notes, note=note)
-    for part in ("status", "pinned"):
+    for part in ("status", "pinned", "terrain"):
         if (value := getattr(event, part)) is not None:
             event = replace(event, **{part: meeting.latest((part, thing), value)})
     if event.caption is not None:

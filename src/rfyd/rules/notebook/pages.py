@@ -1,13 +1,13 @@
 """The notebook's pages: people, places, factions, things and lore."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated
+from typing import Annotated, Literal, TypeAlias
 
 from msgspec.structs import replace
 
 from rfyd.engine import Card, Event, NewProse, Syntax, Turn, Written, lonelog, sentences
 from rfyd.engine import notebook as model
-from rfyd.engine.notebook import KINDS, AnyKind, Notebook, PageIndex, PageKind, PageStatus, with_note
+from rfyd.engine.notebook import KINDS, AnyKind, Notebook, PageIndex, PageKind, PageStatus, Terrain, with_note
 from rfyd.engine.pictures import picture_markdown, without_pictures
 from rfyd.engine.state import State
 from rfyd.engine.withheld import stand_in
@@ -21,6 +21,9 @@ MAX_ALIASES = 30
 MAX_CAPTION = 1_000
 
 PageName = Annotated[str, Syntax("word", "page")]
+FoundAs: TypeAlias = Literal["side exit", "heart"]
+
+_FOUND: dict[FoundAs, str] = {"side exit": "Seen, but not entered", "heart": "The heart of the site"}
 
 
 def a_kind(kind: AnyKind) -> str:
@@ -55,6 +58,8 @@ class PageChanged(Event, frozen=True, tag="page-changed", omit_defaults=True):
     visited: bool | None = None  # only a join of format 2 holds these two
     former_names: tuple[str, ...] = ()
     dropped: tuple[str, ...] = ()  # a stand-in for each alias that goes
+    terrain: Terrain | None = None
+    found_as: FoundAs | None = None
 
     def pages(self, notebook: PageIndex) -> tuple[str, ...]:
         return (self.page,)
@@ -63,9 +68,10 @@ class PageChanged(Event, frozen=True, tag="page-changed", omit_defaults=True):
         page.take_name(self.name, entry)
         page.former_names |= dict.fromkeys(self.former_names, entry)
         page.kind, page.removed = self.kind, False
-        for part in ("notes", "inside", "status", "pinned", "picture", "caption", "visited"):
+        for part in ("notes", "inside", "status", "pinned", "picture", "caption", "visited", "terrain"):
             if (value := getattr(self, part)) is not None:
                 setattr(page, part, value)
+        page.heart = page.heart or self.found_as == "heart"
         page.notes = with_note(page.notes, self.note)
         page.aliases = page.aliases if self.aliases is None else list(self.aliases)
 
@@ -90,6 +96,7 @@ class PageChanged(Event, frozen=True, tag="page-changed", omit_defaults=True):
             self.was_kind and f"Now {a_kind(self.kind)}",
             self.aliases and f"Also called {listing(self.aliases)}",
             self.inside is not None and (f"In {self.inside_name}" if self.inside else "In no place"),
+            self.terrain and not self.new and f"Terrain: {self.terrain}",
             self.status and ("Gone" if self.status == "gone" else "Active again"),
             self.pinned is not None and ("Pinned" if self.pinned else "No longer pinned"),
             self.picture is not None and ("A new picture" if self.picture else "The picture is removed"),
@@ -99,7 +106,9 @@ class PageChanged(Event, frozen=True, tag="page-changed", omit_defaults=True):
 
     def card(self) -> Card:
         written = without_pictures(with_note(self.notes or "", self.note))
-        if self.new:
+        if self.found_as:
+            title = f"{_FOUND[self.found_as]}: {self.name}"
+        elif self.new:
             title = f"{self.name} joins the cast" if self.kind == "person" else f"New {self.kind}: {self.name}"
         else:
             title = f"Notes on {self.name}" if written or self.notes == "" else self.name
@@ -153,8 +162,9 @@ class PageMove(Noted, frozen=True, kw_only=True):
     picture: Annotated[str | None, Syntax(clears=True)] = None
     caption: NewProse = None
     id: str = ""
+    terrain: Terrain | None = None
 
-    def write(self, turn: Turn, name: str, kind: PageKind | None) -> model.Page:
+    def write(self, turn: Turn, name: str, kind: PageKind | None, found_as: FoundAs | None = None) -> model.Page:
         """Make the page or change it, and give it as it now is."""
         page, typed = turn.notebook.get(self.id) if self.id else _meant(turn.notebook, name, kind), name
         if self.id and not page:
@@ -176,7 +186,7 @@ class PageMove(Noted, frozen=True, kw_only=True):
             page.name = rename_page(turn, page, self.rename)
         if self.meant_as_new and not new:
             move, kind = self._as_addition(page), None
-        change = move._change(turn, page, kind or page.kind, new)
+        change = replace(move._change(turn, page, kind or page.kind, new), found_as=found_as)
         if not turn.events or change != PageChanged(page.id, page.name, page.kind):
             turn.record(change)
         change.edit(page, 0)
@@ -186,6 +196,7 @@ class PageMove(Noted, frozen=True, kw_only=True):
         guard, outer = self.guard, notebook.get(page.inside)
         guard.confirm_choice("rename", "the name", page.name, self.rename or None)
         guard.confirm_choice("kind", "the kind", page.kind, kind)
+        guard.confirm_choice("terrain", "the kind of place", page.terrain or "", self.terrain)
         guard.confirm_choice("in", "where it is", outer.name if outer else "", self.in_)
         if page.picture and self.picture not in (None, page.picture):
             guard.confirm("picture", page.picture, "Someone changed the picture meanwhile. Change it all the same?")
@@ -207,6 +218,8 @@ class PageMove(Noted, frozen=True, kw_only=True):
             raise NotUnderstood(
                 "This campaign holds no such picture.", shell="Add one in the web app, or with `rfyd attach`."
             )
+        if self.terrain and kind != "place":
+            raise NotAllowed(f"Only a place is indoors, wilds or town, and {page.name} is {a_kind(kind)}.")
         if len(self.caption or "") > MAX_CAPTION:
             raise NotAllowed(f"A caption holds at most {MAX_CAPTION:,} characters.")
         inside = _container(turn.notebook, page, self.in_) if self.in_ else None
@@ -228,6 +241,7 @@ class PageMove(Noted, frozen=True, kw_only=True):
             pinned=None if self.pin == page.pinned else self.pin,
             picture=None if self.picture == page.picture else self.picture,
             caption=None if self.caption == page.caption else self.caption,
+            terrain=None if self.terrain == page.terrain else self.terrain,
         )
 
     def _aliases(self, page: model.Page) -> list[str]:
@@ -284,7 +298,7 @@ class Npc(PageMove, frozen=True, tag="npc", chapter="Cast and threads"):
 
 
 class Place(PageMove, frozen=True, tag="place", chapter="The notebook"):
-    """Make or change a place's page. /path joins places into a map.
+    """Make or change a place's page. terrain= says what /nextroom finds there, and /path joins places into a map.
 
     /place Night Market notes="Opens at moonrise"
     """

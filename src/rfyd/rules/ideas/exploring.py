@@ -1,0 +1,131 @@
+"""Next room: places of the right kind, with side exits and loops, which lead in time to the heart of their site."""
+
+from bisect import bisect_left
+from itertools import islice
+from typing import Annotated, NamedTuple
+
+from rfyd.engine import MAX_NAME, WORD, Move, Turn
+from rfyd.engine.notebook import TERRAINS, Notebook, Page, Terrain
+from rfyd.errors import NeedsChoice
+from rfyd.names import fold, printable, shorten
+from rfyd.rules.notebook import maps, pages
+from rfyd.rules.rolls.dealer import dealer_for, roll_in_story
+
+SITE = 12  # the nearest places, which are all that a roll looks at
+BEFORE_THE_HEART = range(5, 8)  # visited places
+_ONE_IN = 3  # the chance of a side exit, of a loop, and of taking a side exit that is there
+_TABLES: dict[Terrain, str] = {"indoors": "indoor", "wilds": "wild", "town": "town"}
+_LONGEST_BARE_NAME = 5  # words
+
+
+class Nearby(NamedTuple):
+    page: Page
+    steps: int
+
+
+class NextRoom(Move, frozen=True, tag="nextroom", chapter="Maps"):
+    """Explore onwards: indoors, in the wilds or in town. It keeps to the kind of place where the party is.
+
+    /nextroom wilds
+    """
+
+    terrain: Annotated[Terrain | None, WORD] = None
+
+    def decide(self, turn: Turn) -> None:
+        here = turn.notebook.get(turn.state.place)
+        here = here if here and here.kind == "place" else None
+        around = terrain_of(turn.notebook, here)
+        if not (terrain := self.terrain or around):
+            raise NeedsChoice("What kind of place are you exploring?", "terrain", {t: t.title() for t in TERRAINS})
+        outer = turn.notebook.get(here.inside) if here and around in (None, terrain) else None
+        _Explorer(turn, terrain, outer).go_on(here)
+
+
+def terrain_of(notebook: Notebook, place: Page | None) -> Terrain | None:
+    """Its own, or else that of what it is in."""
+    for _ in range(SITE):
+        if not place or place.terrain:
+            break
+        place = notebook.get(place.inside)
+    return place.terrain if place else None
+
+
+def _site(notebook: Notebook, here: Page, terrain: Terrain) -> list[Nearby]:
+    """`here`, and the places of this kind that paths lead to from it, nearest first."""
+    found, met = [Nearby(here, 0)], {here.id}
+    for page, steps in found:
+        for id in islice(reversed(page.paths), SITE):
+            if id not in met and len(found) < SITE:
+                met.add(id)
+                end = notebook.get(id)
+                if end and (end.kind, end.status) == ("place", "active") and terrain_of(notebook, end) == terrain:
+                    found.append(Nearby(end, steps + 1))
+    return found
+
+
+class _Explorer:
+    def __init__(self, turn: Turn, terrain: Terrain, outer: Page | None) -> None:
+        self.turn, self.terrain, self.outer = turn, terrain, outer
+        self.dealer = dealer_for(turn)
+        self._made: set[str] = set()  # the notebook does not show this move's pages yet
+
+    def go_on(self, here: Page | None) -> None:
+        site = _site(self.turn.notebook, here, self.terrain) if here else []
+        visited = [page for page, _ in site if page.visited]
+        at_heart = len(visited) >= self.dealer.dice.draw(BEFORE_THE_HEART) and not any(page.heart for page, _ in site)
+        exits = [page for page, steps in site if steps == 1 and not page.visited]
+        if exits and not at_heart and self._by_chance():
+            place = self.dealer.dice.draw(exits)
+            self.turn.remarks += [shorten(place.notes, 300)] if place.notes else []
+        else:
+            place = self._new_place("heart" if at_heart else None)
+            if here:
+                self._join(here, place)
+        self.turn.record(maps.PartyMoved(place.id, place.name))
+        behind = [page for page, steps in site if steps == 2 and page.id not in place.paths]
+        if behind and not at_heart and self._by_chance():
+            self._join(place, self.dealer.dice.draw(behind))
+        if not at_heart and self._by_chance():
+            self._join(place, self._new_place("side exit"))
+        self.dealer.make_pages(self.turn)
+
+    def _by_chance(self) -> bool:
+        return self.dealer.dice.draw(range(_ONE_IN)) == 0
+
+    def _join(self, start: Page, end: Page) -> None:
+        way = self.dealer.idea(f"{_TABLES[self.terrain]}-path")
+        maps.join(self.turn, start, end, shorten(way, maps.MAX_PATH_TEXT))
+
+    def _new_place(self, found_as: pages.FoundAs | None) -> Page:
+        name, detail = self._deal_place()
+        name = self._free(printable(shorten(name, MAX_NAME - 6)).strip() or "Place")  # leaves room for a number
+        self._made.add(fold(name))
+        if found_as == "heart":
+            detail = f"{detail} {self.dealer.idea('heart')}".strip()
+        move = pages.Place(name, note=detail, in_=self.outer.name if self.outer else None, terrain=self.terrain)
+        return move.write(self.turn, name, "place", found_as)
+
+    def _deal_place(self) -> tuple[str, str]:
+        """A row is `Name: detail`, or only one of the two. A world may instead keep Room and Room Name apart."""
+        shelf, what = self.turn.shelf, f"{_TABLES[self.terrain]}-place"
+        row = self.dealer.idea(what)
+        if shelf.generator(what)[0].name == "Room":
+            return roll_in_story(self.turn, shelf.edited("Room Name")).text, row
+        name, _, detail = row.partition(": ")
+        if detail or len(row.split()) <= _LONGEST_BARE_NAME:
+            return name, detail[:1].upper() + detail[1:]
+        return "Room" if self.terrain == "indoors" else "Place", row
+
+    def _free(self, name: str) -> str:
+        """The name, with a number if it is taken. Halving finds one without trying every number."""
+
+        def numbered(number: int) -> str:
+            return f"{name} {number}" if number > 1 else name
+
+        def is_free(number: int) -> bool:
+            return fold(numbered(number)) not in self._made and not self.turn.notebook.known_as(numbered(number))
+
+        most = 1
+        while not is_free(most):
+            most *= 2
+        return numbered(bisect_left(range(most), True, lo=most // 2 + 1, key=is_free))
