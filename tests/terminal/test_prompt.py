@@ -216,3 +216,25 @@ def test_a_writer_is_told_of_a_rewrite_at_the_prompt_and_on_return(open_prompt):
     noor.see(*news)
     noor.leave()
     open_prompt("Door", "--as", "Noor").see("Noor, edited by Host", *news)
+
+
+def test_the_hints_lead_from_a_quick_start_to_an_ending_and_the_next_adventure(open_prompt):
+    campaign = Campaign.create("Salt", seed=1)
+    terminal = open_prompt("Salt", "--plain")
+    terminal.enter("/quickstart", "You are", "Adventure:", "Goal:", "Scene 1:", "Purpose:", "/end", "Progress 0 of")
+    terminal.enter("/adventure length=short progress=2", "Discovery", "> ")
+    terminal.enter("/end dice=8", "How did it go?", "Which")
+    terminal.enter("", "Stopped there", "> ")
+    assert campaign.state()["scenes_completed"] == 0
+    terminal.enter("/end dice=8", "Which")
+    terminal.enter("won", "Progress 3 of 3", "The next scene is the finale, on the party's terms", "/stuck", "> ")
+    terminal.enter("/stuck", "\n  1. ", "\n  2. ", "\n  3. ", "/take and a number", "> ")
+    terminal.enter("/take 1", "This is the finale", "/conflict difficulty=hard danger=high", "> ")
+    terminal.enter("/adventure", "Opponent:", "Last discovery:", "> ")
+    terminal.enter("/harm 5", "> ")
+    terminal.enter("/end won", "The end of", "/epilogue", "/rest", "/stuck for the next adventure", "> ")
+    terminal.enter("/epilogue Home again.", "Next: /rest", "> ")
+    terminal.enter("/stuck", "1. Adventure", "> ")
+    terminal.enter("/take 1", "Adventure:", "Scene 3:", "> ")
+    terminal.leave()
+    assert stories(campaign) == ["Home again."]

@@ -10,7 +10,7 @@ from rfyd.campaign.library.folder import Library
 from rfyd.play import play
 
 NAME = "The Drowned Bell"
-SEED = 865345  # settles what is no die: who an interrupt names, and its spark
+SEED = 865345  # settles what is no die: who an interrupt names, and the order of the discoveries
 
 
 def open_example(library: Library, name: str = "", *, paths: bool = False) -> Ledger:

@@ -9,9 +9,11 @@ from rfyd.campaign.story.log import apply_events
 from rfyd.engine import Entry, lonelog
 from rfyd.engine.notebook import Page
 from rfyd.engine.state import Character, State
+from rfyd.export.adventure_parts import Part
 from rfyd.export.escaping import contained, front_matter, literal
 from rfyd.export.lonelog_names import LastNames
 from rfyd.export.manuscript import HOST, Chapter, Manuscript, day, state_after
+from rfyd.export.markdown import beat_line, part_facts
 from rfyd.export.outline import byline, scores
 from rfyd.export.passages import passages
 from rfyd.rules.editing.edits import editors_of
@@ -54,6 +56,7 @@ class _Writer:
         self.manuscript, self.story_only = manuscript, story_only
         self.state: State = state_after(manuscript.earlier)
         self.fighting, self.player = False, ""
+        self.part: Part | None = None
         entries = (entry for chapter in manuscript.chapters for entry in chapter.entries())
         self.names = LastNames(event for entry in entries for event in entry.events)
 
@@ -69,6 +72,9 @@ class _Writer:
             yield from (_Block("## Where things stand"), _Block("\n".join(lines), fenced=True))
 
     def chapter(self, chapter: Chapter) -> Iterator[_Block]:
+        if (part := chapter.part) and part is not self.part:  # no heading, since a session may hold several
+            self.part = part
+            yield _Block(f"**{literal(part.title)}**\n\n{part_facts(part)}".strip())
         if scene := chapter.scene:
             yield _Block(f"### S{scene.number} *{literal(scene.location) or f'Scene {scene.number}'}*")
         unwritten = deque(chapter.entries())
@@ -79,6 +85,8 @@ class _Writer:
             yield from (_Block(contained(text)) for text in passage.prose)
             if signed := byline(self.manuscript, passage):
                 yield _Block(f"*— {literal(signed)}*")
+            if self.story_only:  # otherwise the notation tells them
+                yield from (_Block(beat_line(beat, story_only=True)) for beat in passage.beats)
         for entry in unwritten:
             yield from self.notation(entry)
 

@@ -16,11 +16,12 @@ from rfyd.campaign.ledger import Ledger, View
 from rfyd.campaign.story.journal import Journal
 from rfyd.campaign.story.log import apply_events
 from rfyd.campaign.story.pictures.pictures import Pictures
-from rfyd.engine import Entry
+from rfyd.engine import Entry, Event
 from rfyd.engine.notebook import AnyKind, Page
 from rfyd.engine.state import State
 from rfyd.engine.withheld import is_stand_in
 from rfyd.errors import NotAllowed, NotUnderstood
+from rfyd.export.adventure_parts import SHAPES_PARTS, Part, PartFinder
 from rfyd.rules.heroes.levels import EpilogueTold
 from rfyd.rules.story.scenes import SceneOpened
 from rfyd.sqlite.connections import private_copy
@@ -40,6 +41,8 @@ class Chapter:
     length: int = 0  # of the entries after the opening
     tail: list[Entry] = field(default_factory=list)  # what the next scene's entry does before it opens that scene
     epilogues: list[Entry] = field(default_factory=list)
+    shaping: list[Event] = field(default_factory=list)  # those of its events that bear on the Parts
+    part: Part | None = None
 
     def entries(self) -> Iterator[Entry]:
         """Read on demand, so that a long campaign is never in memory whole."""
@@ -94,6 +97,9 @@ def snapshot(ledger: Ledger) -> Iterator[View]:
 def read(title: str, view: View, scenes: str = "") -> Manuscript:
     chapters, authors = _outline(view.journal)
     first, last = _chosen(chapters, scenes) if scenes.strip() else (0, len(chapters))
+    finder = PartFinder()
+    for chapter in chapters[:last]:
+        chapter.part = finder.part_of(chapter.shaping, is_scene=bool(chapter.scene))
     state = state_after(chapters[:last]) if last < len(chapters) else view.state
     pages = view.notebook.as_of(chapters[last].opening.number - 1 if last < len(chapters) else view.revision)
     players = authors if len(authors) > 1 else []
@@ -135,10 +141,12 @@ def _outline(journal: Journal) -> tuple[list[Chapter], list[str]]:
                 chapters[-1].tail.append(before)
             else:
                 chapters.append(Chapter(journal, before, None))
+            chapters[-1].shaping += (event for event in before.events if isinstance(event, SHAPES_PARTS))
         if scene or not chapters:
             chapters.append(Chapter(journal, entry, scene))
         else:
             chapters[-1].length += 1
+        chapters[-1].shaping += (event for event in entry.events if isinstance(event, SHAPES_PARTS))
         if isinstance(entry.events[0], EpilogueTold):
             chapters[-1].epilogues.append(entry)
         authors[entry.author] = None

@@ -6,6 +6,7 @@ from rfyd.engine import sentences
 from rfyd.engine.notebook import KINDS, PAGE_KINDS
 from rfyd.engine.pictures import without_pictures
 from rfyd.engine.state import Character
+from rfyd.export.adventure_parts import Beat, Part
 from rfyd.export.escaping import contained, front_matter, literal
 from rfyd.export.manuscript import Manuscript
 from rfyd.export.outline import Section, Story, clock, house_rules, rank_and_points, scores, sheet_facts, world_facts
@@ -42,7 +43,9 @@ class MarkdownWriter:
     def body(self) -> Iterator[str]:
         story = self.story
         yield from self.world()
-        yield from ("\n\n".join(self.section(section)) for section in story.sections)
+        for part, sections in story.parts():
+            yield from (f"## {literal(part.title)}", part_facts(part)) if part else ()
+            yield from ("\n\n".join(self.section(section, 3 if part else 2)) for section in sections)
         yield from (*self.epilogues(), *self._lists(), *(self.section(story.setup) if story.setup else ()))
 
     def prose(self, markdown: str, entry: int = NOW) -> str:
@@ -58,9 +61,9 @@ class MarkdownWriter:
         if assumptions:
             yield from ("What everyone assumes:", "\n".join(f"- {literal(each)}" for each in assumptions))
 
-    def section(self, section: Section) -> Iterator[str]:
+    def section(self, section: Section, level: int = 2) -> Iterator[str]:
         heading = section.heading
-        yield f"## {literal(heading.title)}"
+        yield f"{'#' * level} {literal(heading.title)}"
         if not self.story.story_only and (frame := sentences((heading.working, heading.result))):
             yield f"*{literal(frame)}*"
         for passage in section.passages():
@@ -80,6 +83,7 @@ class MarkdownWriter:
             yield f"*— {literal(byline)}*"
         if passage.mechanics:
             yield "\n>\n".join(f"> {_line(each, self.story.player(each))}" for each in passage.mechanics)
+        yield from (beat_line(beat, self.story.story_only) for beat in passage.beats)
 
     def _lists(self) -> Iterator[str]:
         story, state = self.story, self.story.state
@@ -111,6 +115,15 @@ class MarkdownWriter:
             names, figures = [name for name, _, _ in rows], [f"{score} ({mod})" for _, score, mod in rows]
             yield "\n".join(f"| {' | '.join(row)} |" for row in (names, [":-:"] * len(rows), figures))
         yield _facts(sheet_facts(character))
+
+
+def part_facts(part: Part) -> str:
+    return _facts(part.facts)
+
+
+def beat_line(beat: Beat, story_only: bool) -> str:
+    figures = "" if story_only else beat.figures
+    return " ".join(filter(None, [f"**{literal(beat.label)}**", figures, f"*{literal(beat.text)}*"]))
 
 
 def _facts(facts: list[tuple[str, str]]) -> str:

@@ -1,10 +1,12 @@
 """The outline that Markdown and the book share: the world, the chapters, and who was in them."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from rfyd.engine import Card
 from rfyd.engine.state import ABILITIES, CATEGORIES, Character, State, Thread
 from rfyd.engine.terms import signed, term
+from rfyd.export.adventure_parts import Part
 from rfyd.export.manuscript import HOST, Chapter, Manuscript, distinct
 from rfyd.export.passages import Mechanics, Passage, passages
 from rfyd.names import listing
@@ -19,9 +21,9 @@ class Section:
 
     def __init__(self, chapter: Chapter, story_only: bool) -> None:
         self._chapter, self._story_only = chapter, story_only
-        self.scene, self.opening = chapter.scene, chapter.opening.number
+        self.scene, self.opening, self.part = chapter.scene, chapter.opening.number, chapter.part
         # Whether anything is left of it once the mechanics are hidden.
-        self.told = bool(self.scene) or any(passage.prose for passage in self.passages())
+        self.told = bool(self.scene) or any(passage.prose or passage.beats for passage in self.passages())
         self.heading = self.scene.card() if self.scene else Card("scene", "Prologue" if self.told else "Setting up")
 
     def passages(self) -> Iterator[Passage]:
@@ -29,7 +31,7 @@ class Section:
         for passage in passages(entry for entry in self._chapter.entries() if entry.number not in epilogues):
             if self._story_only:
                 passage.mechanics = []
-            if passage.prose or passage.mechanics:
+            if passage:
                 yield passage
 
 
@@ -41,6 +43,10 @@ class Story:
         self.epilogues = list(passages(entry for chapter in manuscript.chapters for entry in chapter.epilogues))
         # Bookkeeping alone is no way to open a story, so it goes to the back.
         self.setup = self.sections.pop(0) if len(self.sections) > 1 and not self.sections[0].told else None
+
+    def parts(self) -> Iterator[tuple[Part | None, Iterator[Section]]]:
+        """The sections in runs: those of one adventure, or of none."""
+        return groupby(self.sections, lambda section: section.part)
 
     def byline(self, passage: Passage) -> str:
         return byline(self.manuscript, passage)

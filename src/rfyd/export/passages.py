@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from rfyd.engine import Card, Entry, sentences
+from rfyd.export.adventure_parts import Beat, beat_of
 from rfyd.rules.editing.edits import editors_of
 from rfyd.rules.heroes.levels import EpilogueTold
 from rfyd.wording.entries import shown
@@ -32,6 +33,10 @@ class Passage:
     authors: list[str] = field(default_factory=list)
     editors: list[str] = field(default_factory=list)  # who rewrote some of it
     mechanics: list[Mechanics] = field(default_factory=list)
+    beats: list[Beat] = field(default_factory=list)  # they follow the mechanics
+
+    def __bool__(self) -> bool:
+        return bool(self.prose or self.mechanics or self.beats)
 
 
 def passages(entries: Iterable[Entry]) -> Iterator[Passage]:
@@ -48,8 +53,8 @@ def passages(entries: Iterable[Entry]) -> Iterator[Passage]:
         if not cards:
             continue
         text = "\n\n".join(card.prose for card in cards if card.prose.strip())
-        if not narrating and (following := _begun_by(entry, cards, text, passage)):
-            if passage.prose or passage.mechanics:
+        if not narrating and (following := _begun_by(entry, cards, text, passage)) is not None:
+            if passage:
                 yield passage
             passage, narrating, runs_on = following, following.kind == "conflict", False
         if text:
@@ -59,10 +64,12 @@ def passages(entries: Iterable[Entry]) -> Iterator[Passage]:
             passage.editors += editors
             passage.told_by, passage.signed, runs_on = entry.number, signed, sentence
         if passage.kind != "epilogue":
-            titled = [card for card in cards if card.title]
+            beats = {event.card(): beat for event in entry.events if (beat := beat_of(event))}
+            titled = [card for card in cards if card.title and not (beats and card in beats)]
+            passage.beats += beats.values()
             _add_mechanics(passage.mechanics, Mechanics(entry.author, titled, signed, [] if text else editors))
         narrating = narrating and cards[0].kind != "conflict"
-    if passage.prose or passage.mechanics:
+    if passage:
         yield passage
 
 
@@ -72,7 +79,7 @@ def _begun_by(entry: Entry, cards: list[Card], text: str, last: Passage) -> Pass
     if cards[0].kind in ("narration", "sequel"):
         return Passage("conflict" if cards[0].kind == "narration" else "sequel")
     same_hands = last.authors[-1:] == [entry.author] and set(last.editors) == set(editors_of(entry))
-    if last.kind == "epilogue" or (text and (last.mechanics or not same_hands)):
+    if last.kind == "epilogue" or last.beats or (text and (last.mechanics or not same_hands)):
         return Passage("story")
     return None
 

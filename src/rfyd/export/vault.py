@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from io import RawIOBase
+from itertools import groupby
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -11,7 +12,7 @@ from rfyd.engine.notebook import KINDS, Page
 from rfyd.engine.pictures import picture_markdown
 from rfyd.export.escaping import front_matter, literal
 from rfyd.export.manuscript import Manuscript
-from rfyd.export.markdown import MarkdownWriter
+from rfyd.export.markdown import MarkdownWriter, part_facts
 from rfyd.export.outline import Section, Story, clock
 from rfyd.export.vault_prose import VaultProse, wiki_link
 from rfyd.files import DEVICE_NAME
@@ -91,17 +92,18 @@ class _Vault(MarkdownWriter):
 
     def _contents(self) -> Iterator[str]:
         yield from (self.head(), *self.world())
-        if self.scenes:
-            yield from ("## Scenes", "\n".join(f"- [[{title}]]" for title in self.scenes))
+        for part, titles in groupby(self.scenes, lambda title: self.scenes[title].part):
+            yield from (f"## {literal(part.title)}", part_facts(part)) if part else ("## Scenes",)
+            yield "\n".join(f"- [[{title}]]" for title in titles)
         yield from self.epilogues()
         for kind, row in KINDS.items():
             if ids := [id for id, page in self.pages.items() if page.kind == kind]:
                 yield from (f"## {row.heading}", "\n".join(f"- {self._link(id)}" for id in ids))
 
     def _scene(self, section: Section, before: str, after: str) -> Iterator[str]:
-        heading, *rest = self.section(section)
+        heading, *rest = self.section(section, 1)
         places = self.manuscript.names.pages(section.scene.location, section.opening) if section.scene else ()
-        yield from (heading.removeprefix("#"), *(f"At {self._link(place.id)}." for place in places[:1]), *rest)
+        yield from (heading, *(f"At {self._link(place.id)}." for place in places[:1]), *rest)
         yield " · ".join(f"{label}: [[{title}]]" for label, title in (("Before", before), ("Next", after)) if title)
 
     def _page(self, page: Page) -> Iterator[str]:

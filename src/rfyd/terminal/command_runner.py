@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from rfyd.campaign.story.log_commands import Undo
 from rfyd.dice import split_faces
 from rfyd.engine import Command
-from rfyd.errors import DieNeeded, NeedsAnswer, NotUnderstood, WouldReplace
+from rfyd.errors import DieNeeded, NeedsAnswer, NeedsChoice, NotUnderstood
 from rfyd.language.queries.odds import Odds
 from rfyd.language.values import with_option
 from rfyd.names import plural
@@ -39,7 +39,7 @@ class CommandRunner:
                 if not self.transcript.real_dice:
                     raise
                 answers.append(self._faces(need))
-            except WouldReplace as need:
+            except NeedsChoice as need:
                 command = with_option(command, *need.option_for(self.keyboard.choice(need.question, need.choices)))
             except NeedsAnswer as need:
                 if not self.keyboard.yes(need.question):
