@@ -54,7 +54,7 @@ def main():
         long_campaign.make("Long", ENTRIES)
         with serve(home, "--lan", "--listen", "127.0.0.1") as server:
             host, guests = seat_players(launch(playwright), server)
-            host.tap("Spark")  # a program's first move checks the whole file
+            host.tap("What now?")  # a program's first move checks the whole file
             host.page.wait_for_timeout(2000)
             for screen in (host, *guests):
                 screen.page.evaluate(WATCH)

@@ -192,7 +192,7 @@ def test_a_retreat_shows_its_price_first_and_darkens_the_sequel(screen, tale):
     screen.opens("End scene", "The Sequel")
     screen.tap("End the scene")
     screen.throws("Roll a d4", 3)
-    expect(screen.page.locator("#between")).to_contain_text("PC Negative")
+    screen.reads("PC Negative")
     assert hero(tale, 1)["hp"] == 5
 
 

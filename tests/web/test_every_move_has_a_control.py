@@ -28,6 +28,7 @@ MOMENTS = (
     ("/settle",),
     ("/finish", "/harm Pip 99"),
     ("/die Pip", "/set Ada scenes=9", "/place Gate", "/place Yard", "/gain Ada Spoon"),
+    ("/adventure Ferry", "/stuck"),
 )
 # What a player types into a box, by its name. Any other gets a word, or its number plus one.
 TYPED = {"expression": "2d6", "players": "Noor, Host", "to": "Yard"} | dict.fromkeys(ABILITIES, "12")
@@ -171,6 +172,7 @@ def test_every_command_that_writes_has_a_control_that_a_player_can_reach_and_tha
 
     # The composer, which is the control for story, sends whole lines. test_journal.py types into it.
     # A late Sequel's form edits the entry that ended the scene, which is all that /sequel does.
-    moves = {name.lower() for name in commands.__all__} - {"story", "sequel"}
+    # "What now?" does a spark's job, and the Sparks tables are among those that the Tables panel rolls.
+    moves = {name.lower() for name in commands.__all__} - {"story", "sequel", "spark"}
     assert {move: walk.refusals.get(move, "No control was found.") for move in moves - walk.played} == {}
     assert walk.refusals.keys() <= walk.played  # no control names a move that does not exist

@@ -110,9 +110,8 @@ def test_an_entry_is_edited_in_place_and_undo_says_what_it_takes_back(desk, tale
     desk.reads("A frist draft.")
     expect(desk.button("Redo")).to_contain_text("Entry 3 edited")
     expect(desk.page.locator("#toast")).to_contain_text("Undone")
-    desk.tap("Spark")
-    desk.reads("Theme")
-    expect(desk.page.locator("#announcer")).to_contain_text("Spark")
+    desk.tap("What now?")
+    expect(desk.page.locator("#announcer")).to_contain_text("What now?")
     assert desk.page.locator("#toast").inner_text() == ""
 
 

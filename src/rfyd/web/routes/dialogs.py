@@ -13,6 +13,7 @@ from rfyd.export.formats import FORMATS
 from rfyd.names import unknown
 from rfyd.odds import forecast
 from rfyd.odds.oracle import table_odds
+from rfyd.rules.adventures.clocks import finale_conflict
 from rfyd.rules.editing.edits import prose_of, words_of
 from rfyd.rules.editing.overruling import VERDICTS, verdict_of, verdict_places
 from rfyd.rules.heroes.traits import ARMOR_POINTS
@@ -27,6 +28,7 @@ from rfyd.web.routes.moves import SentForm
 from rfyd.web.routes.notebook_dialogs import NOTEBOOK_DIALOGS
 from rfyd.web.subject_ids import ids_of
 from rfyd.web.views import journal, maps, move_form, odds
+from rfyd.web.views.adventure import prepared
 from rfyd.web.views.fight_board import last_setup
 from rfyd.web.views.links import Linker
 from rfyd.wording.entries import plain, shown
@@ -97,6 +99,11 @@ def _scene(request: WebRequest, view: View) -> dict[str, object]:
     return {"scene": heading, "entry": entry, "numbers": [entry]}
 
 
+def _conflict(request: WebRequest, view: View) -> dict[str, object]:
+    adventure = view.state.adventure
+    return {"finale": finale_conflict(adventure) if adventure and adventure.in_finale else None}
+
+
 def _late_sequel(request: WebRequest, view: View) -> dict[str, object]:
     if not (ending := last_ending(view.journal, view.state)):
         raise NotAllowed("No scene has ended yet.")
@@ -118,6 +125,8 @@ def _nothing(request: WebRequest, view: View) -> dict[str, object]:
 DIALOGS: dict[str, Callable[[WebRequest, View], dict[str, Any]]] = {
     **NOTEBOOK_DIALOGS,
     "roll": _roll,
+    "adventure": lambda request, view: {"prepared": prepared(view.state, request.ledger.shelf_in(view).world)},
+    "conflict": _conflict,
     "edit": _edit,
     "overrule": _overrule,
     "answers": _answers,
@@ -136,7 +145,7 @@ DIALOGS: dict[str, Callable[[WebRequest, View], dict[str, Any]]] = {
     "retirement": _retirement,
     "sheet": _character,
     **dict.fromkeys(
-        ("ally", "paper-hero", "sequel", "rest", "monster", "flee", "harm-several", "conflict", "turns"),
+        ("ally", "paper-hero", "sequel", "rest", "monster", "flee", "harm-several", "turns"),
         _nothing,
     ),
     **dict.fromkeys(("chances", "house-rules", "dice", "menu", "keys"), _nothing),

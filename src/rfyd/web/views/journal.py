@@ -13,6 +13,7 @@ from rfyd.rules.editing.overruling import verdict_places
 from rfyd.rules.merging.joins import is_of_join, open_differences
 from rfyd.rules.merging.sheet_differences import Difference
 from rfyd.rules.rolls.oracle import Asked, TableAsked
+from rfyd.web.views.adventure import Beat, beats
 from rfyd.web.views.excerpts import readable_cards
 from rfyd.wording.entries import shown
 
@@ -41,6 +42,7 @@ class Block(NamedTuple):
     entries: list[Entry]
     cards: list[Card]
     passage: bool
+    beats: dict[Card, Beat]
 
     @property
     def editable(self) -> str:
@@ -60,7 +62,7 @@ class Block(NamedTuple):
 
     @property
     def has_story(self) -> bool:
-        return any(card.prose or card.kind in ("scene", "sequel", "join") for card in self.cards)
+        return bool(self.beats) or any(card.prose or card.kind in ("scene", "sequel", "join") for card in self.cards)
 
     @property
     def in_scene(self) -> bool:
@@ -133,7 +135,7 @@ def _blocks(entries: list[Entry], fold_set_up: bool) -> list[Block]:
     blocks: list[Block] = []
     for entry in entries:
         cards = readable_cards(entry, NOTES_QUOTED)
-        block = Block([entry], cards, isinstance(entry.events[0], DieNarrated | ConflictWon))
+        block = Block([entry], cards, isinstance(entry.events[0], DieNarrated | ConflictWon), beats(entry))
         if blocks and (
             (block.passage and isinstance(blocks[-1].entries[-1].events[0], DieNarrated))
             or (fold_set_up and block.is_set_up and blocks[-1].is_set_up)

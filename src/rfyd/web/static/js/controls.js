@@ -21,6 +21,7 @@ import { withKeysHeld } from "./key-buffer.js";
 const DOUBLE_TAP_MS = 400;
 const IN_PLACE = ["edit", "delete", "overrule", "say", "page", "put", "star", "remind"]; // moves that leave the reader where they are
 const TOLD_ALOUD = ["undo", "redo", "edit", "delete", "remind"]; // moves that add nothing to the journal
+const ALWAYS_SHOWN = ["stuck", "take"]; // a toast would only cover their ideas
 const busy = new WeakSet();
 let repeats = Promise.resolve();
 let lastTap = { at: -Infinity };
@@ -97,7 +98,7 @@ const openNext = (next, control) => (next === "stay" ? reloadDialog() : next && 
 
 /** A result that the journal does not show is given in a toast. */
 function tell(reply, options, covered) {
-  const hidden = covered || document.documentElement.dataset.mechanics === "hidden";
+  const hidden = !ALWAYS_SHOWN.includes(options.move) && (covered || document.documentElement.dataset.mechanics === "hidden");
   if (options.output) document.getElementById(options.output).textContent = reply.text;
   else if (!options.move || TOLD_ALOUD.includes(options.move) || hidden) toast(reply.text);
   else announce(reply.text, reply.remarks);

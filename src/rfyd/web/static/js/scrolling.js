@@ -19,7 +19,7 @@ export function showLatest() {
   if ($("#stage").style.paddingBottom) $("#stage").style.paddingBottom = "";
   const waiting = $("#stage .grave") ?? $("#board") ?? $("#stage .golden") ?? $("#stage [data-current]") ?? $("#stage .stage-card:last-child");
   const topOf = (node) => scroller.scrollTop + offset(node) - MARGIN;
-  const wanted = [latestEntry()?.offsetHeight ? topOf(latestEntry()) : Infinity];
+  const wanted = [latestEntry()?.offsetHeight ? topOf($("header.part", latestEntry()) ?? latestEntry()) : Infinity];
   const bottomOf = (node) => topOf(node) + node.offsetHeight + 2 * MARGIN - scroller.clientHeight;
   if (waiting) wanted.push(Math.min(topOf(waiting), bottomOf(waiting)), bottomOf($(".primary, .suggested", waiting) ?? waiting));
   const note = !$("#board") && $("#recap .reminder"); // a returning player must see it, whatever else is cut off
