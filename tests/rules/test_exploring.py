@@ -80,3 +80,9 @@ def test_room_headings_still_serve_indoors_and_a_used_name_gets_a_number(ada):
     assert set(made) == {"Cabin", *(f"Cabin {number}" for number in range(2, len(made) + 1))}
     assert {place.notes for place in made.values()} == {"Smells of tar."}
     assert {way for place in made.values() for way in place.paths.values()} == {"Hatchway"}
+
+
+def test_places_for_any_genre_follow_once_the_worlds_own_are_on_the_map(ada):
+    ada('/generator "Town Place" Quay: Wet.', *["/nextroom town"] * 12)
+    assert set(places(ada)) - {row.partition(":")[0] for row in rows("Town Place")} >= {"Quay"}
+    assert [name for name in places(ada) if name[-1].isdigit()] == []

@@ -109,6 +109,7 @@ def test_the_map_is_explored_and_rearranged_by_mouse_or_finger_and_follows_a_fri
     expect(panel.locator("#map-list")).to_contain_text("Visited. Paths to Yard.")
     assert screen.flaws() == []
 
+    paths = panel.locator(".map-path").count()
     panel.locator("[data-name=Well] .spot").click()
     screen.opens("Add a path from Well", "A new path")
     screen.dialog.get_by_label("To", exact=True).press_sequentially("ga")
@@ -116,7 +117,7 @@ def test_the_map_is_explored_and_rearranged_by_mouse_or_finger_and_follows_a_fri
     screen.tap("Join them")
     expect(panel.locator("#page-paths")).to_contain_text("Gate")
     screen.tap("Back", panel)
-    expect(panel.locator(".map-path:visible")).to_have_count(3)
+    expect(panel.locator(".map-path:visible")).to_have_count(paths + 1)
 
 
 def test_a_tap_on_a_picture_puts_a_pin_there(server, new_screen, tale, client):

@@ -4,23 +4,29 @@ from bisect import bisect_left
 from itertools import islice
 from typing import Annotated, NamedTuple
 
+from msgspec.structs import replace
+
 from rfyd.engine import MAX_NAME, WORD, Move, Turn
 from rfyd.engine.notebook import TERRAINS, Notebook, Page, Terrain
 from rfyd.errors import NeedsChoice
 from rfyd.names import fold, printable, shorten
 from rfyd.rules.notebook import maps, pages
 from rfyd.rules.rolls.dealer import dealer_for, roll_in_story
+from rfyd.tables.model import Row
+from rfyd.tables.rolling import roll_table
 
 SITE = 12  # the nearest places, which are all that a roll looks at
 BEFORE_THE_HEART = range(5, 8)  # visited places
 _ONE_IN = 3  # the chance of a side exit, of a loop, and of taking a side exit that is there
 _TABLES: dict[Terrain, str] = {"indoors": "indoor", "wilds": "wild", "town": "town"}
+_ROWS_TRIED = 50
 _LONGEST_BARE_NAME = 5  # words
 
 
 class Nearby(NamedTuple):
     page: Page
     steps: int
+    direct: bool = True  # reached by no loop, so it is drawn close by
 
 
 class NextRoom(Move, frozen=True, tag="nextroom", chapter="Maps"):
@@ -53,13 +59,14 @@ def terrain_of(notebook: Notebook, place: Page | None) -> Terrain | None:
 def _site(notebook: Notebook, here: Page, terrain: Terrain) -> list[Nearby]:
     """`here`, and the places of this kind that paths lead to from it, nearest first."""
     found, met = [Nearby(here, 0)], {here.id}
-    for page, steps in found:
+    for page, steps, direct in found:
         for id in islice(reversed(page.paths), SITE):
             if id not in met and len(found) < SITE:
                 met.add(id)
                 end = notebook.get(id)
                 if end and (end.kind, end.status) == ("place", "active") and terrain_of(notebook, end) == terrain:
-                    found.append(Nearby(end, steps + 1))
+                    is_first = id == next(iter(page.paths)) or page.id == next(iter(end.paths), None)
+                    found.append(Nearby(end, steps + 1, direct and is_first))
     return found
 
 
@@ -71,18 +78,18 @@ class _Explorer:
 
     def go_on(self, here: Page | None) -> None:
         site = _site(self.turn.notebook, here, self.terrain) if here else []
-        visited = [page for page, _ in site if page.visited]
-        at_heart = len(visited) >= self.dealer.dice.draw(BEFORE_THE_HEART) and not any(page.heart for page, _ in site)
-        exits = [page for page, steps in site if steps == 1 and not page.visited]
+        visited = [page for page, *_ in site if page.visited]
+        at_heart = len(visited) >= self.dealer.dice.draw(BEFORE_THE_HEART) and not any(page.heart for page, *_ in site)
+        exits = [page for page, steps, _ in site if steps == 1 and not page.visited]
         if exits and not at_heart and self._by_chance():
             place = self.dealer.dice.draw(exits)
             self.turn.remarks += [shorten(place.notes, 300)] if place.notes else []
         else:
-            place = self._new_place("heart" if at_heart else None)
+            place = self._new_place("heart" if at_heart else "next")
             if here:
                 self._join(here, place)
         self.turn.record(maps.PartyMoved(place.id, place.name))
-        behind = [page for page, steps in site if steps == 2 and page.id not in place.paths]
+        behind = [page for page, steps, direct in site if steps == 2 and direct and page.id not in place.paths]
         if behind and not at_heart and self._by_chance():
             self._join(place, self.dealer.dice.draw(behind))
         if not at_heart and self._by_chance():
@@ -96,7 +103,7 @@ class _Explorer:
         way = self.dealer.idea(f"{_TABLES[self.terrain]}-path")
         maps.join(self.turn, start, end, shorten(way, maps.MAX_PATH_TEXT))
 
-    def _new_place(self, found_as: pages.FoundAs | None) -> Page:
+    def _new_place(self, found_as: pages.FoundAs) -> Page:
         name, detail = self._deal_place()
         name = self._free(printable(shorten(name, MAX_NAME - 6)).strip() or "Place")  # leaves room for a number
         self._made.add(fold(name))
@@ -111,10 +118,24 @@ class _Explorer:
         row = self.dealer.idea(what)
         if shelf.generator(what)[0].name == "Room":
             return roll_in_story(self.turn, shelf.edited("Room Name")).text, row
+        if ": " in row and self._is_taken(row.partition(": ")[0]):
+            row = self._unused_row(what) or row
         name, _, detail = row.partition(": ")
         if detail or len(row.split()) <= _LONGEST_BARE_NAME:
             return name, detail[:1].upper() + detail[1:]
         return "Room" if self.terrain == "indoors" else "Place", row
+
+    def _unused_row(self, what: str) -> str:
+        """One that names a place not yet on the map: the world's own, or else for any genre. Blank if none does."""
+        for table in self.turn.shelf.generator(what):
+            named = (row.text for row in table.rows[:_ROWS_TRIED] if row.span and ": " in row.text)
+            if unused := [text for text in named if not self._is_taken(text.partition(": ")[0])]:
+                one_row = replace(table, die="1d1", rows=(Row(1, 1, self.dealer.dice.draw(unused)),))
+                return roll_table(one_row, self.dealer.dice, self.turn.shelf, self.dealer.filled).text
+        return ""
+
+    def _is_taken(self, name: str) -> bool:
+        return fold(name) in self._made or bool(self.turn.notebook.known_as(name))
 
     def _free(self, name: str) -> str:
         """The name, with a number if it is taken. Halving finds one without trying every number."""
@@ -123,7 +144,7 @@ class _Explorer:
             return f"{name} {number}" if number > 1 else name
 
         def is_free(number: int) -> bool:
-            return fold(numbered(number)) not in self._made and not self.turn.notebook.known_as(numbered(number))
+            return not self._is_taken(numbered(number))
 
         most = 1
         while not is_free(most):

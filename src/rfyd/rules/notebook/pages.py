@@ -21,9 +21,13 @@ MAX_ALIASES = 30
 MAX_CAPTION = 1_000
 
 PageName = Annotated[str, Syntax("word", "page")]
-FoundAs: TypeAlias = Literal["side exit", "heart"]
+FoundAs: TypeAlias = Literal["next", "side exit", "heart"]
 
-_FOUND: dict[FoundAs, str] = {"side exit": "Seen, but not entered", "heart": "The heart of the site"}
+_FOUND: dict[FoundAs, str] = {
+    "next": "New place",
+    "side exit": "Seen, but not entered",
+    "heart": "The heart of the site",
+}
 
 
 def a_kind(kind: AnyKind) -> str:
@@ -107,8 +111,8 @@ class PageChanged(Event, frozen=True, tag="page-changed", omit_defaults=True):
     def card(self) -> Card:
         written = without_pictures(with_note(self.notes or "", self.note))
         if self.found_as:
-            title = f"{_FOUND[self.found_as]}: {self.name}"
-        elif self.new:
+            return Card("roll", f"{_FOUND[self.found_as]}: {self.name}", written)
+        if self.new:
             title = f"{self.name} joins the cast" if self.kind == "person" else f"New {self.kind}: {self.name}"
         else:
             title = f"Notes on {self.name}" if written or self.notes == "" else self.name
