@@ -8,14 +8,14 @@ export function fieldsOf(form, submitter) {
   const fields = {};
   if (!form) return fields;
   for (const [name, value] of new FormData(form, submitter?.form === form && submitter.type === "submit" ? submitter : null)) {
-    if (value instanceof File || ("changed" in form.dataset && isUnchanged(form.elements[name]))) continue;
+    if (value instanceof File || ("changed" in form.dataset && isUnchanged(form.elements.namedItem(name)))) continue;
     if (name.endsWith("+")) continue;
     if (name.endsWith("[]")) (fields[name.slice(0, -2)] ??= []).push(value);
     else if (value || !fields[name]) fields[name] = value;
   }
   for (const pictures of $$("[name$='+']", form)) {
     const name = pictures.name.slice(0, -1);
-    if (name in fields || !isUnchanged(pictures)) fields[name] = withPictures(form.elements[name].value, pictures.value);
+    if (name in fields || !isUnchanged(pictures)) fields[name] = withPictures(form.elements.namedItem(name).value, pictures.value);
   }
   return fields;
 }
