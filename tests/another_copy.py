@@ -9,9 +9,10 @@ from rfyd import Campaign, NotAllowed
 from rfyd.rules.merging.joins import JoinBegan, JoinEnded
 from rfyd.rules.merging.sheet_differences import SheetAdopted
 from rfyd.rules.notebook.pages import NpcNoted
+from rfyd.rules.rolls.sparks import Prompted
 
 # No script leaves these: only the campaigns of earlier formats hold them all.
-OLD_EVENTS = {NpcNoted, JoinBegan, JoinEnded, SheetAdopted}
+OLD_EVENTS = {NpcNoted, Prompted, JoinBegan, JoinEnded, SheetAdopted}
 
 
 def with_an_old_join(folder):

@@ -17,7 +17,10 @@ SLOTS = {
     "status": ["active", "active", "dead", "retired"],
     "figure": ["hp", "hp", "max_hp", "ap", "max_ap", "con", "level", "scenes", "dc", "scenes_completed"],
     "verdict": ["success", "failure", "epic-failure", "critical-success", "twist", "yes", "ambiguous"],
-    "random": ["world", "hero", "npc", "scene", "monster", "place", "faction", "thread"],
+    "random": ["world", "adventure", "adventure", "hero", "npc", "scene", "monster", "place", "faction", "thread"],
+    "outcome": ["won", "won", "lost", "aside"],
+    "clock": ["progress", "threat"],
+    "part": ["goal", "opponent", "stakes"],
     "list": ["Tag", "Place", "Theme", "Monster"],
     "genre": ["Occult noir", "Weird western", "Cosy mystery"],
     "world": ['"Midnight City"', '"The Rust Roads"', "Atlantis"],
@@ -50,6 +53,14 @@ LINES = """
 /page <word> kind=thing in=<name> | /place <word> alias=<name> | /faction <name> status=gone | /forget page=<word>
 /path <word> <word> | /go <word> | /put <word> x=<n> y=<n> | /nextroom | /stuck | /star <entry> | /remind <text>
 /gain <who> <word> count=<n> | /lose <who> <word> | /give <who> <word> to=<who> | /iconic <who> <word>
+/adventure <word> opponent=<name> length=short | /adventure <clock>=<n> | /conclude won <text> | /end outcome=<outcome>
+/random adventure part=<part> | /take <n> | /nextroom wilds | /nextroom indoors | /place <word> terrain=town
+"""
+IN_ADVENTURE = """
+/scene | /end outcome=<outcome> | /end outcome=<outcome> dice=4 | /adventure <clock>=<n> | /adventure length=short
+/adventure goal=<text> | /adventure opponent=<name> | /adventure <word> goal=<text> opponent=<name> length=short
+/random adventure | /random adventure part=<part> | /stuck | /take <n> | /conclude lost <text> | /epilogue <text>
+/overrule remote-event Because | /overrule ambiguous Because | /rename <name> <word> | /undo sure=yes
 """
 IN_CONFLICT = """
 /narrate <face> <text> | /narrate <face> on=<who> | /narrate <face> on=<who> fall=yes | /narrate <face> fall=yes

@@ -10,7 +10,7 @@ from random import Random
 import pytest
 from copies import copy_of, file_of, game_of, play
 from program import ROOT
-from random_lines import IN_CONFLICT, IN_FIGHT, LINES, random_line, slots_for, templates
+from random_lines import IN_ADVENTURE, IN_CONFLICT, IN_FIGHT, LINES, random_line, slots_for, templates
 
 import rfyd
 from rfyd.campaign.copies.merging.order import ordered
@@ -95,6 +95,9 @@ def assert_possible(campaign):
         assert len(set(traits)) == len(traits) and set(each.armor) <= set(each.items)
         assert 1 <= each.level <= 5 and each.scenes >= 0 and all(count > 0 for count in each.pack.values())
     assert all(0 <= thread.progress <= thread.clock for thread in state.threads)
+    if adventure := state.adventure:
+        assert 0 <= adventure.progress <= adventure.size and 0 <= adventure.threat <= adventure.size
+        assert not adventure.in_finale or (adventure.finale and state.scene)
     assert not state.scene or state.scene.number == state.scenes_completed + 1
     assert not state.conflict or set(state.conflict.party) <= {each.name for each in state.characters}
     assert len({(page.group, page.name.casefold()) for page in pages}) == len(pages)
@@ -121,7 +124,7 @@ def test_any_order_of_merges_gives_one_possible_game_with_every_standing_word(se
             for _ in range(6):
                 state, entries = campaign.state(), [entry["number"] for entry in campaign.journal(last=6)]
                 among = [LINES, LINES, WORDS, WORDS, *[IN_CONFLICT] * 3 * bool(state["conflict"])]
-                among += [IN_FIGHT] * bool(state["monsters"])
+                among += [IN_FIGHT] * bool(state["monsters"]) + [IN_ADVENTURE] * (6 if seed % 2 else 0)
                 line = random_line(random, random.choice(among), slots_for(state, entries) | {"text": [next(words)]})
                 with suppress(rfyd.Refusal):
                     campaign.play(line)
@@ -186,7 +189,7 @@ def test_a_move_that_saw_everything_before_it_is_fitted_unchanged(seed):
     random, campaign = Random(seed), rfyd.Campaign.create("Tale", seed=seed)
     for step in range(len(SCRIPT) + 200):
         state, entries = campaign.state(), [entry["number"] for entry in campaign.journal(last=6)]
-        among = random.choice([LINES, LINES, WORDS, IN_CONFLICT if state["conflict"] else IN_FIGHT])
+        among = random.choice([LINES, LINES, WORDS, IN_ADVENTURE, IN_CONFLICT if state["conflict"] else IN_FIGHT])
         with suppress(rfyd.Refusal):
             campaign.play(SCRIPT[step] if step < len(SCRIPT) else random_line(random, among, slots_for(state, entries)))
     with campaign._ledger.writing() as view:

@@ -9,7 +9,7 @@ from rfyd import commands
 from rfyd.export.formats import export
 from rfyd.rules import EVENTS
 
-TAG = r"\[(?:PC|N|L|F|Thread|Clock):[^\[\]|>]+(?:\|[^\[\]|>]+)*\]"
+TAG = r"\[(?:PC|N|L|F|Thread|Clock|Track):[^\[\]|>]+(?:\|[^\[\]|>]+)*\]"
 WORDS = r"(?:(?! [@?]| d:| tbl:|[-=]>)[^\[\]|])+"  # with no symbol that would start another element
 LINE = re.compile(
     rf"@\([^()]+\) {WORDS}|\? {WORDS}|(?:d|tbl): {WORDS}(?:\[[-+\d,]+\](?:{WORDS})?)? -> {WORDS}"
@@ -52,7 +52,12 @@ WRITTEN = {
     "page-changed": "[N:Captain Vane|Owes us a favour]",
     "party-moved": "=> The party goes on. [L:Old Quay]",
     "path-changed": "(note: A path joins Night Market and Old Quay: a stair slick with weed.)",
-    "prompted": "(note: Stuck. Who: Captain Vane. Where: ",
+    "adventure-opened": "(note: Adventure: The Last Ferry. Goal: Bring the ferry home. Opponent: Reeve Askew.)",
+    "adventure-changed": "(note: The adventure changes. Stakes: The town starves.)",
+    "adventure-ended": "(note: The end of The Last Ferry. Won.)",
+    "clock-moved": "[Clock:Threat 1/3]",
+    "closing-words": "\nThe ferry comes home with every lamp lit.\n",
+    "idea-taken": "(note: What now? ",
     "renamed": "Ada is now called Ada Quill",
     "rested": "(note: A rest between adventures restores Ada and Bram.)",
     "retired": "[PC:Ada Quill|retired]",
@@ -84,7 +89,7 @@ JOINED_BY_FORMAT_2 = {
 }
 # These are for the player and not for a reader, or a merge's own bookkeeping, or else only format 1 wrote them.
 UNWRITTEN = {"reminder-left", "spot-chosen", "starred", "npc-noted"}
-UNWRITTEN |= {"world-kept", "oracle-kept"}
+UNWRITTEN |= {"world-kept", "oracle-kept", "ideas-offered", "rows-dealt", "prompted"}
 UNWRITTEN |= {"clashes-settled", "figure-merged", "scene-cleared", "scene-set-aside"}
 
 

@@ -117,7 +117,7 @@ def test_a_range_of_scenes_gives_away_nothing_else(example, format):
     ("typed", "numbers"), [("2-3", "23"), (" 1 – 2 ", "12"), ("2-", "23"), ("-1", "1"), (3, "3"), ("2-99", "23")]
 )
 def test_a_range_is_read_as_people_type_it(example, typed, numbers):
-    assert "".join(re.findall(r"^## Scene (\d)", example.export(scenes=typed), re.MULTILINE)) == numbers
+    assert "".join(re.findall(r"^### Scene (\d)", example.export(scenes=typed), re.MULTILINE)) == numbers
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ ANSWERS = {
     "/rules": "ties: fail (or succeed). Whether a total equal to the DC fails or succeeds.",
     "/tables motive": "People/NPC Motive",
     "/help test": "DC: normal (the default), hard, heroic, godlike or a number",
-    "/help /end": "/end [SEQUEL] dice=",
+    "/help /end": "/end [SEQUEL] outcome= dice=",
     "/help conflicts": "/narrate 5 A sentry looks the wrong way.",
     "/help": "Fights: /monster /attack",
 }

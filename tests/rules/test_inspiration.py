@@ -33,12 +33,12 @@ def test_every_seed_gives_a_whole_world_hero_scene_npc_and_monster(home, world):
         for move in (QuickStart(world), Random("npc"), Random("monster")):
             campaign.play(move)
         with campaign._ledger.view() as view:
-            state, (npc,) = view.state, view.notebook.all("person")
+            state, (*_, npc) = view.state, view.notebook.all("person")
         (hero,), (monster,) = state.characters, state.monsters
         assert [len(each) for each in (hero.tags, hero.aspects, hero.items, state.scene.pieces)] == [3, 2, 2, 3]
         assert len(set(state.world.assumptions)) == 3
         assert state.world.genre in rows(home, f"{world}/Genre") and hero.concept in rows(home, f"{world}/Concept")
-        assert state.scene.location in rows(home, f"{world}/Place")
+        assert state.scene.location and state.scene.purpose and state.adventure.goal and state.adventure.opponent
         assert npc.notes and npc.name != hero.name and monster.hp > 0
         assert "[[" not in repr(state) and "armour)" not in repr(state)
         names.add(hero.name)

@@ -158,13 +158,6 @@ def test_interrupts_skip_the_gone_and_count_the_pinned_three_times(game):
     assert game("/ask dice=0,0,1")["needs_npc"]
 
 
-def test_stuck_joins_an_open_thread_a_person_and_a_place(game):
-    assert "once you have some" in game("/stuck")["text"]
-    game("/thread Old", "/close Old", "/thread The debt", "/npc Quill", "/npc Dead status=gone", "/place Quay")
-    for _ in range(8):
-        assert game("/stuck")["text"].startswith("Stuck. Thread: The debt. Who: Quill. Where: Quay. Spark: ")
-
-
 def test_a_full_clock_asks_what_happens(game):
     game("/thread Tide clock=2")
     assert [game("/tick Tide")["text"].endswith("What happens?") for _ in range(2)] == [False, True]

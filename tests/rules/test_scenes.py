@@ -32,14 +32,16 @@ def test_a_d12_gives_the_interrupt_which_names_its_npc_or_pc(ada, face, interrup
         assert reply["interrupt"] == interrupt
         assert reply["subject"] == {"npc": "Vane", "pc": "Ada"}.get(interrupt.split("-")[0])
         assert reply["needs_npc"] == (interrupt == "new-npc")
-        assert reply["spark"] and f"Spark: {reply['spark']}" in reply["text"]
+        assert reply["spark"] and reply["meaning"] and reply["meaning"] in reply["text"]
 
 
 @pytest.mark.parametrize("face", [1, 11, 12])
 def test_with_an_empty_cast_an_interrupt_asks_for_a_new_npc(game, face):
     reply = game("/scene", f"/end dice={face}")
     assert (reply["interrupt"], reply["subject"], reply["needs_npc"]) == (INTERRUPTS[face - 1], None, True)
-    assert "new NPC" in reply["text"]
+    assert game.state["cast"] == []
+    game("/take 1")
+    assert game.state["cast"] and all(npc["name"] in reply["meaning"] for npc in game.state["cast"])
 
 
 def test_subjects_are_drawn_from_the_whole_cast_and_the_active_party(ada):

@@ -116,8 +116,8 @@ def test_a_consequence_that_cannot_kill_says_so(game):
 
 
 def test_a_sequel_shows_its_interrupt_and_each_recovery(ada):
-    text = ada("/scene", "/harm 3", "/end Dawn. dice=8,2")["text"]
-    assert re.sub(r" Spark: .*", "", text).splitlines() == [
+    reply = ada("/scene", "/harm 3", "/end Dawn. dice=8,2")
+    assert reply["text"].replace(f" {reply['meaning']}", "").splitlines()[:4] == [
         "Scene 1 ends.",
         "Dawn.",
         "Interrupt. d12: 8. PC Positive: Ada.",

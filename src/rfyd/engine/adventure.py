@@ -1,5 +1,6 @@
 """An adventure as the state holds it, and the ideas that are on offer."""
 
+import re
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -13,6 +14,18 @@ Conclusion: TypeAlias = Literal["won", "lost", "abandoned"]
 CLOCK_SIZES: dict[Length, int] = {"short": 3, "standard": 6, "long": 12}
 
 
+def with_name(text: str, was: str, now: str) -> str:
+    """The text with one name in place of another. Mid-sentence, a name's own article is in lower case."""
+
+    def inside(name: str) -> str:
+        return name[0].lower() + name[1:] if name.startswith(("The ", "A ", "An ")) else name
+
+    def new(found: re.Match[str]) -> str:
+        return now if re.search(r"(?:^|[.?!] |“)$", text[: found.start()][-3:]) else inside(now)
+
+    return re.sub(rf"(?<!\w)(?:{re.escape(was)}|{re.escape(inside(was))})(?!\w)", new, text) if was else text
+
+
 class Adventure(Struct, omit_defaults=True):
     """It holds only what has been revealed. The rest stays in its `plot`, which is the heading of one in a world."""
 
@@ -24,7 +37,8 @@ class Adventure(Struct, omit_defaults=True):
     length: Length = "standard"
     why: str = ""  # the hero's reason to care
     plot: str = ""
-    cast: dict[str, str] = {}  # the name that fills each of the plot's slots
+    cast: dict[str, str] = {}  # the name that fills each of the plot's slots, and under `=Name` each that it names
+    away: tuple[str, ...] = ()  # the slots of those who are missing, captive or dead
     progress: int = 0
     threat: int = 0
     discovery: str = ""  # the latest of each
@@ -40,6 +54,14 @@ class Adventure(Struct, omit_defaults=True):
     def finale(self) -> Literal["party", "opponent"] | None:
         """On whose terms it is, once a clock is full."""
         return "party" if self.progress >= self.size else "opponent" if self.threat >= self.size else None
+
+    def follow_rename(self, was: str, now: str) -> None:
+        if was in (self.opponent, *self.cast.values()):
+            self.goal, self.stakes, self.why = (
+                with_name(each, was, now) for each in (self.goal, self.stakes, self.why)
+            )
+            self.opponent = now if self.opponent == was else self.opponent
+            self.cast = {slot: now if name == was else name for slot, name in self.cast.items()}
 
 
 class Ended(Struct, omit_defaults=True):

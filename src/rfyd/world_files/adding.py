@@ -18,6 +18,7 @@ from rfyd.tables.sections import Section
 from rfyd.world_files.zips import MAX_BYTES, WorldZip, too_large
 from rfyd.worlds import headings
 from rfyd.worlds.pictures import STORED, WorldPicture, readdressed
+from rfyd.worlds.plots import check_plots
 from rfyd.worlds.shelf import WorldShelf
 from rfyd.worlds.world import MAX_CHARACTERS, World, read
 
@@ -52,6 +53,7 @@ def check(world: World) -> None:
     """Refuse now whatever would stop a campaign from taking it."""
     for reader in (pages_of, rules_of, monsters_of):
         list(reader(world))
+    check_plots(world)
     for section in world.sections.values():
         _check_lines(section)
 

@@ -2,19 +2,25 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from rfyd.engine.notebook import PAGE_KINDS
 from rfyd.errors import NotUnderstood
-from rfyd.names import fold, listing
+from rfyd.names import fold, listing, shorten
 from rfyd.tables import sections
 from rfyd.tables.sections import Section
+from rfyd.tables.slots import SLOT
+from rfyd.worlds import headings
 from rfyd.worlds.world import World, facts_in, read
 
 _FACTS = ("goal", "opponent", "stakes", "length", "why", "question", "pitch")
 _SCENE_FACTS = ("location", "purpose", "pieces")
 _PARTS = ("cast", "opening", "leads", "discoveries", "omens", "finale")
-_MEMBER = re.compile(r"(.+?)(?: \((\w+)\))?(?::\s*(.*))?")
+_MEMBER = re.compile(r"(.+?)(?: \((\w+(?:, ?\w+)?)\))?(?::\s*(.*))?")
+_REFERENCE = re.compile(r"\[\[[^\[\]]*\]{0,2}")
+_LABELLED = re.compile(r"[\s*_-]*\w+[*_]*:")
 
 
 class Member(NamedTuple):
@@ -23,6 +29,7 @@ class Member(NamedTuple):
     name: str
     kind: str
     notes: str
+    is_away: bool
 
 
 class Plot(NamedTuple):
@@ -39,29 +46,78 @@ class Plot(NamedTuple):
     finale: dict[str, str]
 
 
+def _part_of(section: Section) -> str:
+    return next((part for part in _PARTS if fold(section.heading).removeprefix("the ")[:4] == part[:4]), "")
+
+
+def _lines(section: Section) -> list[tuple[int, str]]:
+    return list(enumerate(section.body.split("\n"), section.line + 1))
+
+
+def _facts(section: Section, keys: tuple[str, ...]) -> dict[str, tuple[str, int]]:
+    """Other prose is the writer's own notes. A label that means nothing is refused, since its text would be lost."""
+    found: dict[str, tuple[str, int]] = {}
+    for number, line in _lines(section):
+        fact = facts_in(Section("", line, number - 1), keys)[0]
+        if not fact and _LABELLED.match(line):
+            raise NotUnderstood(f"Line {number}: A line here starts with {listing(map(str.title, keys), 'or')}.")
+        found |= fact
+    return found
+
+
+def _member(name: str, marks: str, notes: str) -> Member:
+    words = [fold(word.strip()) for word in marks.split(",")]
+    return Member(name, ", ".join(word for word in words if word != "away"), notes, "away" in words)
+
+
 def plot_in(section: Section) -> Plot:
     """A mistake is refused with its line."""
     head, *others = sections.split(section.body, level=3, first_line=section.line + 1)
     parts: dict[str, Section] = {}
     for each in others:
-        if not (part := next((part for part in _PARTS if fold(each.heading)[:4] == part[:4]), "")):
+        if not (part := _part_of(each)):
             raise NotUnderstood(f"Line {each.line}: An adventure's parts are {listing(map(str.title, _PARTS))}.")
+        if part in parts:
+            raise NotUnderstood(f"Line {each.line}: {part.title()} is on line {parts[part].line} too.")
         parts[part] = each
-    facts, about = facts_in(head, _FACTS)
+    facts = _facts(head, _FACTS)
     length, line = facts.get("length", ("standard", 0))
     if fold(length) not in ("short", "standard", "long"):
         raise NotUnderstood(f"Line {line}: An adventure's length is short, standard or long.")
     lists = {part: sections.items(parts[part].body) if part in parts else [] for part in _PARTS}
     opening, finale = (
-        {key: value for key, (value, _) in facts_in(parts[part], _SCENE_FACTS)[0].items()} if part in parts else {}
+        {key: value for key, (value, _) in _facts(parts[part], _SCENE_FACTS).items()} if part in parts else {}
         for part in ("opening", "finale")
     )
-    cast = [Member(*found.groups("")) for found in map(_MEMBER.fullmatch, lists["cast"]) if found]
-    said = {"pitch": about} | {key: value for key, (value, _) in facts.items()} | {"length": fold(length)}
+    cast = [_member(*found.groups("")) for found in map(_MEMBER.fullmatch, lists["cast"]) if found]
+    said = {"pitch": ""} | {key: value for key, (value, _) in facts.items()} | {"length": fold(length)}
     name = section.heading.partition(": ")[2]
     return Plot(
         section.heading, name, said, cast, opening, lists["leads"], lists["discoveries"], lists["omens"], finale
     )
+
+
+def check_plots(world: World) -> None:
+    """Refuse, with its line, a slip that would lose a part of an adventure or show it too soon."""
+    for section, following in pairwise([*world.sections.values(), Section("", "")]):
+        if headings.named_part(section.heading)[0] not in ("Adventure", "Plot"):
+            continue
+        plot = plot_in(section)
+        if len(sections.split(section.body, level=3)) == 1 and _part_of(following) and ":" not in following.heading:
+            raise NotUnderstood(f"Line {following.line}: Write a part of an adventure with three #, as “### Omens”.")
+        for number, line in _lines(section):
+            if re.match(r"(#|#{4,})\s*[^\s#]", line):
+                raise NotUnderstood(f"Line {number}: Write a part of an adventure with three #, as “### Omens”.")
+            if stray := next((each for each in _REFERENCE.findall(line) if not SLOT.fullmatch(each)), ""):
+                raise NotUnderstood(
+                    f"Line {number}: An adventure takes slots such as [[@place]], not {shorten(stray)}."
+                )
+        for member in plot.cast:
+            if member.kind and fold(member.kind) not in PAGE_KINDS:
+                number = next((at for at, line in _lines(section) if f"{member.name} (" in line), section.line)
+                raise NotUnderstood(
+                    f"Line {number}: One of the cast is a {listing(PAGE_KINDS, 'or')}, and may be away."
+                )
 
 
 @cache

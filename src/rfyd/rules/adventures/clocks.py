@@ -1,13 +1,14 @@
 """How scenes move an adventure's clocks, what each step reveals, and the finale."""
 
+from itertools import takewhile
 from typing import Literal, TypeAlias
 
-from rfyd.engine import Turn
+from rfyd.engine import Entry, Turn
 from rfyd.engine.adventure import Adventure, Clock
 from rfyd.engine.conflict_rules import Danger, Difficulty
 from rfyd.engine.state import State
 from rfyd.errors import NotAllowed
-from rfyd.rules.adventures.events import AdventureEnded, ClockMoved
+from rfyd.rules.adventures.events import AdventureEnded, AdventureOpened, ClockMoved
 from rfyd.rules.rolls.dealer import dealer_for
 from rfyd.rules.rolls.interrupts import Interrupted
 from rfyd.worlds.plots import at_step, plot_called
@@ -28,7 +29,7 @@ def slots_of(adventure: Adventure) -> dict[str, str]:
     return adventure.cast | {"opponent": adventure.opponent}
 
 
-def step(turn: Turn, clock: Clock) -> None:
+def step(turn: Turn, clock: Clock, *, by_interrupt: bool = False) -> None:
     """One step forward, with what it reveals. A full clock stays as it is."""
     adventure = open_adventure(turn.state)
     if (now := getattr(adventure, clock) + 1) > adventure.size:
@@ -37,7 +38,7 @@ def step(turn: Turn, clock: Clock) -> None:
     written = plot and at_step(plot.discoveries if clock == "progress" else plot.omens, now, adventure.size)
     what = "discovery" if clock == "progress" else "omen"
     revealed = dealer.filled(written, slots_of(adventure)) if written else dealer.idea(what)
-    turn.record(ClockMoved(adventure.id, clock, 1, now, adventure.size, revealed))
+    turn.record(ClockMoved(adventure.id, clock, 1, now, adventure.size, revealed, by_interrupt))
     dealer.make_pages(turn)
     turn.reply[what] = revealed
 
@@ -51,7 +52,22 @@ def after_scene(turn: Turn, outcome: SceneOutcome, interrupt: Interrupted, *, wa
         if outcome != "aside":
             step(turn, "progress" if outcome == "won" else "threat")
         if interrupt.interrupt in OPPONENTS_DOING:
-            step(turn, "threat")
+            step(turn, "threat", by_interrupt=True)
+
+
+def after_overruling(turn: Turn, sequel: Entry, was: str, now: str) -> None:
+    """Threat follows a Sequel's interrupt that becomes the opponent's doing, or stops being that."""
+    if not (adventure := turn.state.adventure) or (was in OPPONENTS_DOING) == (now in OPPONENTS_DOING):
+        return
+    since = takewhile(lambda entry: entry.number > sequel.number, turn.past.backwards())
+    if any(isinstance(event, AdventureOpened) for entry in since for event in entry.events):
+        return
+    moves = [event for entry in (sequel, *sequel.amendments) for event in entry.events if isinstance(event, ClockMoved)]
+    if now in OPPONENTS_DOING:
+        if moves or not adventure.finale:
+            step(turn, "threat", by_interrupt=True)
+    elif adventure.threat and sum(move.by for move in moves if move.by_interrupt) > 0:
+        turn.record(ClockMoved(adventure.id, "threat", -1, adventure.threat - 1, adventure.size, by_interrupt=True))
 
 
 def finale_conflict(adventure: Adventure) -> tuple[Difficulty, Danger]:

@@ -6,12 +6,17 @@ from msgspec import field
 from msgspec.structs import replace
 
 from rfyd.engine import Card, Event, TextEvent, Written, lonelog, sentences
-from rfyd.engine.adventure import Adventure, Clock, Conclusion, Ended, Length
+from rfyd.engine.adventure import Adventure, Clock, Conclusion, Ended, Length, NewPage
 from rfyd.engine.state import State
 from rfyd.engine.terms import Tone
 
 TEXTS = ("goal", "stakes", "why")
 PLANNED = "Planned scenes"  # the deck of those that the plot has given so far
+
+
+def _withdraw_scenes(state: State) -> None:
+    """Scenes on offer were dealt for the adventure as it stood."""
+    state.ideas = [idea for idea in state.ideas if idea.kind != "scene"]
 
 
 class AdventureOpened(Event, frozen=True, tag="adventure-opened", omit_defaults=True):
@@ -24,12 +29,16 @@ class AdventureOpened(Event, frozen=True, tag="adventure-opened", omit_defaults=
     why: str = ""
     plot: str = ""
     cast: dict[str, str] = field(default_factory=dict)
+    away: tuple[str, ...] = ()
     hook: str = ""  # what the last adventure left behind
+    brings: tuple[NewPage, ...] = ()  # these pages, and the thread of its `question`
+    question: str = ""
 
     def apply(self, state: State) -> None:
         state.adventure = Adventure(
             self.id, self.name, self.goal, self.opponent, self.stakes, self.length, self.why, self.plot, dict(self.cast)
         )
+        state.adventure.away = self.away
         state.ended, state.ideas = None, []
         state.dealt.pop(PLANNED, None)
 
@@ -62,6 +71,9 @@ class AdventureChanged(Event, frozen=True, tag="adventure-changed", omit_default
 
     def apply(self, state: State) -> None:
         if (adventure := state.adventure) and adventure.id == self.id:
+            if self.opponent:  # a prepared plot names its opponent outright
+                was = adventure.opponent
+                adventure.cast = {slot: self.opponent if name == was else name for slot, name in adventure.cast.items()}
             for part, text in self.given().items():
                 setattr(adventure, part, text)
             adventure.progress, adventure.threat = (
@@ -89,12 +101,14 @@ class ClockMoved(Event, frozen=True, tag="clock-moved", omit_defaults=True):
     now: int
     size: int
     revealed: str = ""
+    by_interrupt: bool = False
 
     def apply(self, state: State) -> None:
         if (adventure := state.adventure) and adventure.id == self.id:
             setattr(adventure, self.clock, self.now)
             setattr(adventure, "discovery" if self.clock == "progress" else "omen", self.revealed)
             adventure.in_finale &= bool(adventure.finale)
+            _withdraw_scenes(state)
 
     def card(self) -> Card:
         stands = f"{self.clock.title()} {self.now} of {self.size}"
@@ -117,6 +131,7 @@ class AdventureEnded(Event, frozen=True, tag="adventure-ended", omit_defaults=Tr
     def apply(self, state: State) -> None:
         if (adventure := state.adventure) and adventure.id == self.id:
             state.adventure, state.ended = None, Ended(self.name, self.conclusion, adventure.opponent, self.hook)
+            _withdraw_scenes(state)
 
     def card(self) -> Card:
         tones: dict[Conclusion, Tone] = {"won": "good", "lost": "bad"}

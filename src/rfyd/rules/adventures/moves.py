@@ -11,8 +11,8 @@ from rfyd.rules.notebook import pages
 from rfyd.rules.overwrite_guard import Existing, Guard, Seen
 
 
-def new_adventure_id(turn: Turn) -> str:
-    if adventure := turn.state.adventure:
+def new_adventure_id(turn: Turn, *, replacing: bool = False) -> str:
+    if (adventure := turn.state.adventure) and not replacing:
         raise NotAllowed(f"{adventure.name} is still open. /conclude it first, or change it with /adventure.")
     return f"{turn.dice.draw(range(2**48)):012x}"
 

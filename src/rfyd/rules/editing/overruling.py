@@ -10,11 +10,23 @@ from rfyd.engine.state import State
 from rfyd.engine.terms import term, tone, verdict
 from rfyd.errors import NotAllowed
 from rfyd.names import shorten
+from rfyd.rules.adventures.clocks import after_overruling
 from rfyd.rules.fights.combat import deal_damage
 from rfyd.rules.heroes.wounds import Harmed, heal
 from rfyd.rules.rolls.ability_tests import Outcome, Tested
-from rfyd.rules.rolls.interrupts import INTERRUPTS, Interrupt, Interrupted, interrupt, subject_of
+from rfyd.rules.rolls.dealer import RowsDealt
+from rfyd.rules.rolls.interrupts import (
+    INTERRUPTS,
+    Interrupt,
+    Interrupted,
+    interrupt,
+    meaning_of,
+    offer_newcomers,
+    subject_of,
+)
+from rfyd.rules.rolls.offers import IdeasOffered
 from rfyd.rules.rolls.oracle import Answer, Asked, TableAsked
+from rfyd.rules.story.scenes import SceneEnded
 
 # Each event that has a verdict, with the field that holds it and the values that it can take.
 VERDICTS: dict[type[Event], tuple[str, tuple[str, ...]]] = {
@@ -34,13 +46,14 @@ class Overruled(Amendment, frozen=True, tag="overruled"):
     reason: str
     damage_stands: bool = False
     subject: str | None = None
+    meaning: str = ""
 
     def card(self) -> Card:
         title = f"Overruled: {shorten(verdict(self.was))} in entry {self.entry}"
         result = f"It counts as {term(self.now)}{f': {self.subject}' if self.subject else ''}"
         result += ". Its damage stands, since play has moved on" if self.damage_stands else ""
         result += ". Its interrupt lapses" if self.was == "twist" else ""
-        return Card("note", title, self.reason, result, tone(self.now))
+        return Card("note", title, self.reason, result, tone(self.now), idea=self.meaning)
 
     def lonelog_lines(self, state: State) -> Iterator[str]:
         yield lonelog.note(self.card().line, "retcon")
@@ -80,9 +93,8 @@ def interrupt_of(entry: Entry, place: int) -> Interrupted:
     for overruled in _overrulings(entry, place):
         kind = _as_interrupt(overruled.now)
         subject = _kept_subject(event, kind) if overruled.subject is None else overruled.subject
-        meaning = event.meaning if (kind, subject) == (event.interrupt, event.subject) else ""
         event = replace(
-            event, interrupt=kind, subject=subject, needs_npc="npc" in kind and not subject, meaning=meaning
+            event, interrupt=kind, subject=subject, needs_npc="npc" in kind and not subject, meaning=overruled.meaning
         )
     return event
 
@@ -114,6 +126,14 @@ class Overrule(Move, frozen=True, tag="overrule", chapter="Second thoughts"):
         kind = _as_interrupt(self.outcome)
         return _kept_subject(before, kind) or subject_of(turn, kind)
 
+    def overrule_interrupt(self, turn: Turn, entry: Entry, overruled: Overruled) -> None:
+        subject = self.subject(turn, interrupt_of(entry, overruled.place))
+        meaning, dealt = meaning_of(turn, _as_interrupt(self.outcome), subject)
+        turn.record(replace(overruled, subject=subject, meaning=meaning))
+        offer_newcomers(turn, dealt)
+        if isinstance(entry.events[0], SceneEnded):
+            after_overruling(turn, entry, overruled.was, overruled.now)
+
     def decide(self, turn: Turn) -> None:
         past = turn.past
         entry = past.latest(lambda each: bool(self.places(each))) if self.entry is None else past.entry(self.entry)
@@ -126,8 +146,11 @@ class Overrule(Move, frozen=True, tag="overrule", chapter="Second thoughts"):
             raise NotAllowed(f"Entry {entry.number} counts as {was} already.")
         blow = event if isinstance(event, Tested) and event.monster else None
         dealt = _last_dealt(past, entry) if blow else None
-        subject = self.subject(turn, interrupt_of(entry, place)) if isinstance(event, Interrupted) else None
-        turn.record(Overruled(entry.number, place, was, self.outcome, self.reason, bool(blow and not dealt), subject))
+        overruled = Overruled(entry.number, place, was, self.outcome, self.reason, bool(blow and not dealt))
+        if isinstance(event, Interrupted):
+            self.overrule_interrupt(turn, entry, overruled)
+            return
+        turn.record(overruled)
         if blow and dealt:
             for harmed in dealt.events:
                 if isinstance(harmed, Harmed) and (harmed.ap or harmed.hp):
@@ -149,4 +172,4 @@ def _interrupts(entry: Entry) -> bool:
 
 def _moves_on(event: Event) -> bool:
     """Whether the event changes the state, after which a blow's damage can no longer be taken back safely."""
-    return type(event).apply is not Event.apply
+    return type(event).apply is not Event.apply and not isinstance(event, RowsDealt | IdeasOffered)

@@ -5,15 +5,19 @@ import zlib
 from msgspec.structs import replace
 
 from rfyd.engine import MAX_NAME, Turn
-from rfyd.engine.adventure import CLOCK_SIZES, NewPage
+from rfyd.engine.adventure import CLOCK_SIZES, NewPage, with_name
 from rfyd.engine.notebook import PAGE_KINDS, PageKind
 from rfyd.engine.state import State
 from rfyd.names import fold, one_line, shorten
 from rfyd.rules.adventures.clocks import open_adventure, slots_of
-from rfyd.rules.adventures.events import AdventureChanged, AdventureOpened
+from rfyd.rules.adventures.events import PLANNED, AdventureChanged, AdventureOpened
 from rfyd.rules.adventures.moves import new_adventure_id
+from rfyd.rules.ideas.dealt_scenes import deal_scene
+from rfyd.rules.ideas.rerolling import not_begun, put_back
 from rfyd.rules.notebook import threads
 from rfyd.rules.rolls.dealer import Dealer, dealer_for, use_up
+from rfyd.rules.story.scenes import Reframe
+from rfyd.rules.story.sequels import last_ending
 from rfyd.tables.sections import Section
 from rfyd.tables.slots import SLOT
 from rfyd.worlds.plots import Member, Plot, any_genre, plot_in
@@ -34,40 +38,64 @@ def unplayed(state: State, world: World, kind: str) -> list[Section]:
 
 
 def deal_adventure(turn: Turn, name: str = "") -> None:
-    """A `name` that the world has prepared opens that one. Any other is the name of the one that is dealt."""
-    id, state, world, dealer = new_adventure_id(turn), turn.state, turn.shelf.world, dealer_for(turn)
+    """A `name` that the world has prepared opens that one. Any other is the name of the one that is dealt.
+
+    It takes the place of one that has not begun, and of that one's opening scene.
+    """
+    replaced = not_begun(turn)
+    id, state, world = new_adventure_id(turn, replacing=bool(replaced)), turn.state, turn.shelf.world
+    in_opening = bool(replaced and state.scene and state.dealt.get(PLANNED))
+    dealer = dealer_for(turn)
+    dealer.left_out |= {page.name for page in replaced.brings} if replaced else set()
     prepared = {fold(each): section for each, section in world.parts("Adventure").items()}.get(fold(name))
     fresh = unplayed(state, world, "Plot") or unplayed(state, any_genre(), "Plot")
     section = prepared or dealer.dice.draw(
         fresh or [*world.parts("Plot").values(), *any_genre().parts("Plot").values()]
     )
-    plot, hook = plot_in(section), state.ended.hook if state.ended else ""
+    plot, hook = plot_in(section), replaced.hook if replaced else _hook(turn)
     cast = _cast(dealer, plot)
     said = {part: dealer.filled(plot.facts.get(part, ""), cast) for part in ("goal", "stakes", "why", "question")}
     title = shorten(one_line(dealer.filled(plot.name if prepared or not name else name, cast)), MAX_NAME)
     length = next(each for each in CLOCK_SIZES if each == plot.facts["length"])
     opponent = cast.pop("opponent")
-    turn.record(
-        AdventureOpened(
-            id, title, said["goal"], opponent, said["stakes"], length, said["why"], plot.heading, cast, hook
-        )
-    )
-    dealt = dealer.gather()
+    dealt, question = dealer.gather(), shorten(said["question"], MAX_NAME)
+    new = tuple(page for page in dealt.pages if not turn.notebook.known_as(page.name))
+    opened = AdventureOpened(id, title, said["goal"], opponent, said["stakes"], length, said["why"], plot.heading, cast)
+    if replaced:
+        new += tuple(page for page in replaced.brings if page in dealt.pages)
+        put_back(turn, replaced, but={question, *(page.name for page in dealt.pages)})
+    away = tuple(_slot_of(each) or f"={each.name}" for each in plot.cast if each.is_away)
+    turn.record(replace(opened, away=away, hook=hook, brings=new, question=question))
     again = () if fresh or prepared else (PLOTS,)
     use_up(turn, replace(dealt, rows=dealt.rows | {PLOTS: [_checksum(section)]}, reshuffled=dealt.reshuffled + again))
-    if said["question"]:
-        threads.Thread(shorten(said["question"], MAX_NAME)).decide(turn)
+    if question and fold(question) not in (fold(thread.name) for thread in state.threads):
+        threads.Thread(question).decide(turn)
+    if in_opening:
+        gone, dealer = dealer.left_out - {page.name for page in dealt.pages}, dealer_for(turn)
+        dealer.left_out |= gone
+        scene = deal_scene(dealer)
+        Reframe(scene.location, scene.purpose, scene.pieces).decide(turn)
+        use_up(turn, scene.dealt)
+
+
+def _hook(turn: Turn) -> str:
+    """The last finale's interrupt, which may have been overruled since."""
+    if not (ended := turn.state.ended) or not ended.hook:
+        return ""
+    ending = last_ending(turn.past, turn.state) if ended.fresh else None
+    return ending.interrupt.meaning if ending else ended.hook
 
 
 def _cast(dealer: Dealer, plot: Plot) -> dict[str, str]:
     """A name for each of the plot's slots. An opponent who won last time is back, and a friend may be an old one."""
     state, cast = dealer.state, {"hero": dealer.filled("[[@hero]]")} if dealer.state.active else {}
     last = dealer.notebook.named(state.ended.opponent) if state.ended else None
+    members = {_slot_of(each): each for each in plot.cast}
+    wanted = _kind(members["opponent"].kind if "opponent" in members else "", "person")
     if named := plot.facts.get("opponent"):
         cast["opponent"] = shorten(dealer.filled(named), MAX_NAME)
-    elif last and last.status == "active" and state.ended and state.ended.conclusion != "won":
+    elif last and (last.status, last.kind) == ("active", wanted) and state.ended and state.ended.conclusion != "won":
         cast["opponent"] = last.name
-    members = {_slot_of(each): each for each in plot.cast}
     texts = " ".join([plot.name, *plot.facts.values(), *plot.opening.values(), *(each.notes for each in plot.cast)])
     for slot in dict.fromkeys(["opponent", *members, *(each.lower() for each in SLOT.findall(texts))]):
         if slot in _KINDS and slot not in cast:
@@ -75,6 +103,9 @@ def _cast(dealer: Dealer, plot: Plot) -> dict[str, str]:
             old = dealer.known(kind, [*cast.values(), last.name if last else ""]) if slot in _RETURNING else ""
             cast[slot] = old or dealer.make_up(kind, "" if slot in members else None)
     _describe(dealer, plot, cast)
+    for name in (named or "", *(each.name for each in plot.cast)):
+        if name and not SLOT.search(name):
+            cast[f"={name}"] = shorten(name, MAX_NAME)
     return cast
 
 
@@ -103,7 +134,7 @@ def deal_part(turn: Turn, part: str) -> None:
     if part == "opponent":
         name, old = dealer.make_up("person"), adventure.opponent
         goal, stakes, why = (
-            text.replace(old, name) if old and old in text else None
+            new if (new := with_name(text, old, name)) != text else None
             for text in (adventure.goal, adventure.stakes, adventure.why)
         )
         change = AdventureChanged(adventure.id, None, goal, name, stakes, why)

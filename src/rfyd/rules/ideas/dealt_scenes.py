@@ -2,7 +2,9 @@
 
 from typing import Literal, TypeAlias
 
+from rfyd.engine import sentences
 from rfyd.engine.adventure import Idea
+from rfyd.names import fold
 from rfyd.rules.adventures.clocks import slots_of
 from rfyd.rules.adventures.events import PLANNED
 from rfyd.rules.rolls.dealer import Dealer
@@ -23,7 +25,7 @@ def _written(dealer: Dealer, angle: Angle) -> tuple[str, dict[str, str]]:
         return "The finale", plot.finale if plot and angle == "lead" else {}
     if not plot or angle != "lead":
         return _LABELS[angle], {}
-    if not adventure.scenes:
+    if not adventure.scenes and PLANNED not in dealer.state.dealt:
         return "The opening", plot.opening
     return _LABELS[angle], {"purpose": at_step(plot.leads, adventure.progress + 1, adventure.size)}
 
@@ -32,14 +34,18 @@ def deal_scene(dealer: Dealer, angle: Angle = "lead") -> Idea:
     """At least one of its parts names a page that the campaign has already, if it has any."""
     adventure, (label, written) = dealer.state.adventure, _written(dealer, angle)
     cast = slots_of(adventure) if adventure else {}
+    present = {slot: name for slot, name in cast.items() if name not in dealer.left_out}
     table = "purpose" if not adventure else "finale" if adventure.finale else "purpose" if angle == "aside" else angle
-    # A lead that was tried and lost is not offered again.
-    planned = dealer.once(PLANNED, written.get("purpose", ""))
+    # A lead that was tried and lost is not offered again. A finale that was set aside is.
+    planned = written.get("purpose", "")
+    planned = planned if table == "finale" else dealer.once(PLANNED, planned)
     location = dealer.filled(written.get("location", ""), cast) or dealer.idea("location")
-    purpose = dealer.filled(planned, cast) or dealer.idea(table, **(cast if table != "purpose" else {}))
+    purpose = dealer.filled(planned, cast) or dealer.idea(table, **(present if table != "purpose" else {}))
     pieces = [dealer.filled(piece.strip(), cast) for piece in written.get("pieces", "").split(",") if piece.strip()]
     pieces += dealer.ideas("piece", PIECES - 1 - len(pieces), pieces)
     if len(pieces) < PIECES:
-        pieces.append(dealer.idea("piece", pieces) if dealer.named else dealer.idea("cameo"))
-    text = f"{location.rstrip('.')}. {purpose.rstrip('.')}."
+        said = fold(" ".join([location, purpose, *pieces]))
+        names_one = dealer.named or any(fold(name) in said for slot, name in cast.items() if slot.startswith("="))
+        pieces.append(dealer.idea("piece", pieces) if names_one else dealer.idea("cameo"))
+    text = sentences([location, purpose])
     return Idea(text, label, "scene", "", location, purpose, tuple(pieces), dealer.gather())

@@ -10,6 +10,7 @@ from rfyd.errors import NotAllowed
 from rfyd.rules.editing.overruling import verdict_of
 from rfyd.rules.ideas.dealt_adventures import deal_adventure, unplayed
 from rfyd.rules.ideas.dealt_scenes import Angle, deal_scene
+from rfyd.rules.overwrite_guard import Guard, Seen
 from rfyd.rules.rolls.ability_tests import Tested
 from rfyd.rules.rolls.dealer import Dealer, dealer_for, use_up
 from rfyd.rules.rolls.offers import IdeasOffered
@@ -59,7 +60,10 @@ def _within_scene(turn: Turn, dealer: Dealer) -> list[Idea]:
         tables, about = ["setback"] * OFFERED, {"hero": test.who}
     elif any(monster.status == "active" for monster in turn.state.monsters):
         tables = ["fight"] * OFFERED
-    return [Idea(dealer.idea(what, **about), GENERATORS[what].general, dealt=dealer.gather()) for what in tables]
+    return [
+        Idea(sentences([dealer.idea(what, **about)]), GENERATORS[what].general, dealt=dealer.gather())
+        for what in tables
+    ]
 
 
 class Stuck(Move, frozen=True, tag="stuck", chapter="Rolls"):
@@ -92,10 +96,13 @@ class Take(Move, frozen=True, tag="take", chapter="Rolls"):
     """
 
     number: Annotated[int, WORD] = 1
+    seen: Seen = ()
 
     def decide(self, turn: Turn) -> None:
         if not (ideas := turn.state.ideas):
             raise NotAllowed("No ideas are on offer. /stuck deals three.")
+        if Guard(self.seen).changed("ideas", [idea.text for idea in ideas]):
+            raise NotAllowed("Those ideas are no longer on offer. Here are the newest.")
         if not 0 <= self.number <= len(ideas):
             raise NotAllowed(f"The ideas on offer go up to number {len(ideas)}.")
         if not self.number:

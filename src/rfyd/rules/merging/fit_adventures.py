@@ -1,9 +1,11 @@
 """Adventures across copies. Steps on a clock add up, and an adventure ends once."""
 
+from contextlib import suppress
+
 from msgspec.structs import replace
 
 from rfyd.engine import Event
-from rfyd.engine.adventure import Adventure
+from rfyd.engine.adventure import Adventure, with_name
 from rfyd.rules.adventures.events import TEXTS, AdventureChanged, AdventureEnded, AdventureOpened, ClockMoved
 from rfyd.rules.merging.identities import Gone
 from rfyd.rules.merging.meeting import Meeting, fits
@@ -15,15 +17,30 @@ def _open_one(meeting: Meeting, id: str) -> Adventure:
     return adventure
 
 
+def _called_now(meeting: Meeting, name: str) -> str:
+    """Another copy may have renamed the page."""
+    with suppress(Gone):
+        if name and (page := meeting.known.meant("page", name)).name_for(meeting.made) == name:
+            return page.name
+    return name
+
+
 @fits(AdventureOpened)
 def adventure_opened(event: AdventureOpened, meeting: Meeting) -> Event:
     """Where both copies opened one, the later stays open."""
-    return event
+    texts = {part: getattr(event, part) for part in TEXTS}
+    names = {name: _called_now(meeting, name) for name in (event.opponent, *event.cast.values())}
+    for was, now in names.items():
+        texts = texts if was == now else {part: with_name(text, was, now) for part, text in texts.items()}
+    cast = {slot: names[name] for slot, name in event.cast.items()}
+    return replace(event, opponent=names[event.opponent], cast=cast, **texts)
 
 
 @fits(AdventureChanged)
 def adventure_changed(event: AdventureChanged, meeting: Meeting) -> Event:
     adventure, parts = _open_one(meeting, event.id), event.given()
+    if event.opponent:
+        parts["opponent"] = _called_now(meeting, event.opponent)
     for part, text in parts.items():
         key = (part, event.id)
         parts[part] = (

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from rfyd.engine import Card, Event, Written
 from rfyd.engine.state import Monster, State
+from rfyd.rules.adventures.clocks import OPPONENTS_DOING
 from rfyd.rules.adventures.events import ClosingWords
 from rfyd.rules.conflicts.narration import ConflictWon, DieNarrated, Retreated, TurnsAgreed
 from rfyd.rules.conflicts.pools import ConflictRolled, NullsMoved
@@ -161,6 +162,8 @@ def overruled(event: Overruled, meeting: Meeting) -> Event:
     if isinstance(blow, Tested) and blow.monster and any(not mark.value.damage_stands for mark in others):
         meeting.lapse()
         return replace(event, damage_stands=True)
+    if isinstance(blow, Interrupted) and others and len({others[-1].value.now, event.now} & {*OPPONENTS_DOING}) != 1:
+        meeting.lapse()  # Threat has followed the other copy's overruling already
     return event
 
 

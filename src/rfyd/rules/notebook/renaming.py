@@ -39,9 +39,10 @@ class Renamed(Event, frozen=True, tag="renamed"):
         for thing in listed(state, self.kind):
             if thing.name == self.was:
                 thing.name = self.now
-        if (adventure := state.adventure) and self.kind != "monster":
-            adventure.opponent = self.now if adventure.opponent == self.was else adventure.opponent
-            adventure.cast = {slot: self.now if name == self.was else name for slot, name in adventure.cast.items()}
+        if state.adventure and self.kind not in ("monster", "thread"):
+            state.adventure.follow_rename(self.was, self.now)
+        if state.ended and state.ended.opponent == self.was and self.kind in ("npc", "page"):
+            state.ended.opponent = self.now
         if state.conflict and self.kind == "character":
             state.conflict.party = [self.now if name == self.was else name for name in state.conflict.party]
         state.clashes = [self._followed(clash) for clash in state.clashes]

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from rfyd.dice import Dice
 from rfyd.engine import MAX_NAME, Card, Event, Turn
-from rfyd.engine.adventure import Dealt, NewPage
-from rfyd.engine.notebook import Notebook, Page, PageKind, PageTitle
+from rfyd.engine.adventure import Dealt, NewPage, with_name
+from rfyd.engine.notebook import AnyKind, Notebook, Page, PageKind, PageTitle
 from rfyd.engine.state import State, numbered
 from rfyd.names import fold, printable, shorten
 from rfyd.rules.notebook import pages
@@ -42,10 +42,24 @@ class RowsDealt(Event, frozen=True, tag="rows-dealt"):
         return Card("edit")
 
 
+def _just_made(turn: Turn) -> dict[str, pages.PageChanged]:
+    return {event.name: event for event in turn.events if isinstance(event, pages.PageChanged) and event.new}
+
+
+def _absent(state: State) -> set[str]:
+    """Whoever the adventure keeps off the stage, or the opponent who has just been beaten."""
+    if adventure := state.adventure:
+        return {adventure.cast.get(slot, "") for slot in adventure.away}
+    return {state.ended.opponent} if state.ended and state.ended.conclusion == "won" else set()
+
+
 def use_up(turn: Turn, dealt: Dealt) -> None:
     """The ideas are taken: their rows are spent, and whoever was made up for them joins the notebook."""
+    just_made = _just_made(turn)
     for page in dealt.pages:
-        if not (known := turn.notebook.known_as(page.name)):
+        if made := just_made.get(page.name):
+            turn.record(pages.PageChanged(made.page, made.name, made.kind, note=page.notes))
+        elif not (known := turn.notebook.known_as(page.name)):
             pages.Page(page.name, page.kind, note=page.notes).decide(turn)
         elif known.group == "page" and page.notes not in known.notes:
             pages.Page(known.name, note=page.notes).decide(turn)
@@ -65,6 +79,8 @@ class Dealer:
         self.dice = dice.generator()  # one draw from the move's dice, so that a seed's other rolls stay put
         self.made_up: list[NewPage] = []
         self.named: list[str] = []  # pages that the campaign had already
+        self.just_made: dict[str, AnyKind] = {}  # by this move, so the notebook does not show them yet
+        self.left_out = _absent(state)  # pages that only a plot may name
         self._rows: dict[str, list[int]] = {}
         self._reshuffled: set[str] = set()
         self._offered = {
@@ -140,7 +156,7 @@ class Dealer:
 
     def new_name(self, what: str, taken: Iterable[str] = ()) -> str:
         """One that no page, character or monster has. Where it can, it shares no word with the story's other people."""
-        used = [*taken, *(each.name for each in self.state.fighters), *self._names_given]
+        used = [*taken, *(each.name for each in self.state.fighters), *self.just_made, *self._names_given]
         people = [title.name for title in self.notebook.some("person", 0, _LOOKED_AT * 2)] if what == "npc" else []
         words = {word for name in (*used[-8:], *people) for word in name.split() if len(word) > 3}
         for attempt in range(_TRIES):
@@ -165,10 +181,13 @@ class Dealer:
         if self._depth > 1:  # a row that makes someone up may name others, but not without end
             return slots.filled(text)
         others = list(bound.values())
+        for written, name in bound.items():
+            if written.startswith("=") and written[1:] != name:  # one of a plot's own people, since renamed
+                text = with_name(text, written[1:], name)
 
         def fill(slot: str) -> str:
             others.append(name := bound.get(slot) or self._slot(slot, others))
-            if name not in self.named and self.notebook.named(name):
+            if name not in self.named and (name in self.just_made or self.notebook.named(name)):
                 self.named.append(name)
             return name
 
@@ -191,7 +210,8 @@ class Dealer:
         if slot in ("opponent", "friend", "stranger") and adventure:
             name = adventure.opponent if slot == "opponent" else adventure.cast.get(slot, "")
             page = self.notebook.named(name)
-            if name and name not in others and (slot == "opponent" or not page or page.status == "active"):
+            is_free = name and name not in others and name not in self.left_out
+            if is_free and (slot == "opponent" or not page or page.status == "active"):
                 return name
         kind: PageKind = next((kind for kind in _MADE_BY if kind == slot), "person")
         return self.known(kind, [*others, *([adventure.opponent] if adventure else [])]) or self.make_up(kind)
@@ -205,8 +225,9 @@ class Dealer:
         near += notebook.some(kind, self.dice.draw(range(1000)) / 1000, _LOOKED_AT)
         pinned = {each.name: each.pinned for each in near if (each.kind, each.status) == (kind, "active")}
         pinned |= {page.name: False for page in self.made_up if page.kind == kind}
+        pinned |= {name: False for name, made in self.just_made.items() if made == kind}
         lots = []
-        for name in sorted(pinned.keys() - set(but)):
+        for name in sorted(pinned.keys() - set(but) - self.left_out):
             weight = (FAVOURED if pinned[name] else 1) * (FAVOURED if name in scene or name in cast else 1)
             lots += [name] * (weight if name in state.lately or name in self.named else weight * 2)
         return self.dice.draw(lots) if lots else ""
@@ -222,7 +243,9 @@ class Dealer:
 
 
 def dealer_for(turn: Turn, shelf: CampaignShelf | None = None) -> Dealer:
-    return Dealer(shelf or turn.shelf, turn.dice, turn.state, turn.notebook)
+    dealer = Dealer(shelf or turn.shelf, turn.dice, turn.state, turn.notebook)
+    dealer.just_made = {name: made.kind for name, made in _just_made(turn).items()}
+    return dealer
 
 
 def filled_from_story(turn: Turn, text: str) -> str:

@@ -55,27 +55,39 @@ class Interrupted(Event, frozen=True, tag="interrupted"):
         yield from lonelog.noted(worded.idea)
 
 
-def subject_of(turn: Turn, kind: Interrupt) -> str:
+def subject_of(turn: Turn, kind: Interrupt, beaten: str = "") -> str:
     """Whom this kind of interrupt is about: someone drawn from the cast or the party, or nobody."""
     if kind.startswith("npc"):
         opponent = [turn.state.adventure.opponent] if turn.state.adventure else []
-        return (dealer := dealer_for(turn)).known("person", opponent) or dealer.known("person")
+        return (dealer := dealer_for(turn)).known("person", opponent) or dealer.known("person", [beaten])
     return turn.dice.draw(turn.state.active).name if kind.startswith("pc") and turn.state.active else ""
 
 
-def interrupt(turn: Turn, *, retreated: bool = False) -> Interrupted:
-    face = None if retreated else turn.dice.roll("d12", "the interrupt")
-    kind = next((kind for kind, faces in INTERRUPTS.items() if face in faces), AFTER_RETREAT)
-    subject = subject_of(turn, kind)
-    needs_npc = "npc" in kind and not subject
-    spark = sparks.spark(turn)
+def meaning_of(turn: Turn, kind: Interrupt, subject: str, beaten: str = "") -> tuple[str, Dealt]:
+    """The interrupt in a sentence, and what that used up."""
     dealer = dealer_for(turn)
-    about = {"person": dealer.make_up("person")} if needs_npc else {"person" if "npc" in kind else "hero": subject}
-    meaning, dealt = dealer.idea(kind, **about), dealer.gather()
-    turn.record(rolled := Interrupted(kind, face, subject, needs_npc, spark, meaning))
+    dealer.left_out.add(beaten)
+    about = {"person": subject or dealer.make_up("person")} if "npc" in kind else {"hero": subject}
+    return dealer.idea(kind, **about), dealer.gather()
+
+
+def offer_newcomers(turn: Turn, dealt: Dealt) -> None:
+    """The rows are spent, but whoever is new joins the notebook only if the player takes the offer."""
     use_up(turn, replace(dealt, pages=()))
-    if dealt.pages:  # whoever is new joins the notebook only if the player takes this
+    if dealt.pages:
         names = listing(page.name for page in dealt.pages)
         turn.record(IdeasOffered((Idea(f"Add {names} to the notebook.", "New", dealt=Dealt(pages=dealt.pages)),)))
+
+
+def interrupt(turn: Turn, *, retreated: bool = False, beaten: str = "") -> Interrupted:
+    """`beaten` is the opponent who has just lost the finale, and has no part in it."""
+    face = None if retreated else turn.dice.roll("d12", "the interrupt")
+    kind = next((kind for kind, faces in INTERRUPTS.items() if face in faces), AFTER_RETREAT)
+    subject = subject_of(turn, kind, beaten)
+    needs_npc = "npc" in kind and not subject
+    spark = sparks.spark(turn)
+    meaning, dealt = meaning_of(turn, kind, subject, beaten)
+    turn.record(rolled := Interrupted(kind, face, subject, needs_npc, spark, meaning))
+    offer_newcomers(turn, dealt)
     turn.reply.update(interrupt=kind, subject=subject or None, needs_npc=needs_npc, spark=spark, meaning=meaning)
     return rolled

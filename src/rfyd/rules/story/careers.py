@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from rfyd.engine import Entry, Move, Past, Text, Turn, Who
+from rfyd.engine.state import Character, State
 from rfyd.errors import NotAllowed, WouldReplace
 from rfyd.rules.adventures.events import ClosingWords
 from rfyd.rules.editing.edits import EntryEdited, prose_of
@@ -39,9 +40,14 @@ class Epilogue(Move, frozen=True, kw_only=True, tag="epilogue", chapter="Scenes"
     text: Text
     existing: Existing = None
 
+    def closes_adventure(self, state: State, gone: list[Character]) -> bool:
+        if not (state.ended and state.ended.fresh):
+            return False
+        return not gone or (state.find(self.who) not in gone if self.who else not state.ended.has_words)
+
     def decide(self, turn: Turn) -> None:
         gone = [character for character in turn.state.characters if character.status in ("retired", "dead")]
-        if turn.state.ended and turn.state.ended.fresh and not (gone and turn.state.find(self.who, gone) in gone):
+        if self.closes_adventure(turn.state, gone):
             turn.record(ClosingWords(text=f"{self.who} {self.text}".strip()))  # a name there only began the sentence
             return
         character = turn.state.find(self.who, gone)

@@ -208,7 +208,8 @@ class End(Move, frozen=True, tag="end", chapter="Scenes"):
         heroes = [character.name for character in state.active if character.kind == "hero"]
         was_finale = bool(state.adventure and state.adventure.in_finale)
         turn.record(SceneEnded(scene.number, heroes, text=self.sequel))
-        rolled = interrupt(turn, retreated=retreated)
+        beaten = state.adventure.opponent if state.adventure and was_finale and self.outcome == "won" else ""
+        rolled = interrupt(turn, retreated=retreated, beaten=beaten)
         for character in state.active:
             face = None
             if state.rules.recovery == "1d4" and character.hp < character.max_hp:
