@@ -87,7 +87,7 @@ def open_page(page: Page) -> Page:
 def drawn_map(page: Page) -> Page:
     page.get_by_role("button", name="Map", exact=True).click()
     for rooms in (1, 2):
-        page.get_by_label("Kind of place to explore").select_option("town")
+        page.get_by_label("Kind of place to explore").select_option("indoors")
         page.get_by_role("button", name="Next room").click()
         page.locator(".map-path").nth(2 + rooms).wait_for()
         page.wait_for_timeout(500)  # or the next click counts as a double tap
