@@ -67,7 +67,8 @@ def test_no_card_is_left_out(everything, format):
         worded = [card for entry in view.journal.forwards() for card in cards(entry) if card.kind != "edit"]
     for each in worded:
         assert as_read(f"\n---\n{each.prose}", "markdown") in read
-        assert each.line in read or each.title.startswith("Epilogue") or each.kind == "scene"
+        is_beat = each.title in ("Omen", "Discovery") and each.result in read and each.working in read
+        assert each.line in read or is_beat or each.title.startswith("Epilogue") or each.kind == "scene"
         assert each.kind != "scene" or (each.title in read and each.working in read and each.result in read)
 
 

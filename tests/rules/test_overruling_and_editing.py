@@ -103,10 +103,10 @@ def test_an_overruled_interrupt_is_about_whom_its_new_kind_is_about(ada):
     assert "It counts as PC Negative: Ada" in ada("/overrule pc-negative Because")["text"]
     assert "PC Negative: Ada (overruled; the dice said NPC Action)" in text_of(ada, number)
     assert "Vane" not in text_of(ada, number)
-    ada("/overrule remote-event Because")
-    assert "Ada" not in text_of(ada, number) and "Spark" in text_of(ada, number)
-    ada("/overrule new-npc Because")
-    assert "Add a new NPC" in text_of(ada, number)
+    meaning = ada("/overrule remote-event Because")["text"].splitlines()[0].partition("as Remote Event. ")[2]
+    assert meaning and f"Remote Event (overruled; the dice said NPC Action). {meaning}" in text_of(ada, number)
+    ada("/overrule new-npc Because", "/take 1")
+    assert any(npc["name"] in text_of(ada, number) for npc in ada.state["cast"][1:])
 
 
 @pytest.mark.parametrize("twist", [["/ask dice=0,0,4"], ["/ask dice=+,+", "/overrule twist Why not dice=4"]])

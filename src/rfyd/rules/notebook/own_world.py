@@ -35,12 +35,12 @@ class WorldKept(Event, frozen=True, tag="world-kept", omit_defaults=True):
     sections: dict[str, str]
     name: str = ""
     borrowed: bool = False
+    removed: tuple[str, ...] = ()  # a copy also blanks a section that was replaced later, so blankness cannot tell
 
     def apply(self, state: State) -> None:
         state.holds_world, state.ready_world = True, self.name or state.ready_world
         if not self.name:
-            others = {*state.own_lists}.difference(self.sections)
-            state.own_lists = sorted(others.union(filter(self.sections.get, self.sections)))
+            state.own_lists = sorted({*state.own_lists, *self.sections}.difference(self.removed))
 
     def writes(self, pages: Sequence[str], author: str) -> Iterator[Written]:
         if self.name:
@@ -195,7 +195,7 @@ class Generator(Move, frozen=True, tag="generator", chapter="World and party"):
         if sum(map(len, whole.values())) > MAX_CHARACTERS or len(whole) > MAX_SECTIONS:
             raise NotAllowed(f"A world holds at most {MAX_CHARACTERS:,} characters, under {MAX_SECTIONS:,} headings.")
         keep_tables(turn)
-        turn.record(WorldKept(changed))
+        turn.record(WorldKept(changed, removed=tuple(each for each in changed if not changed[each])))
         if table := sections.table_of(Section(heading, body), COLLECTION):
             turn.remarks.append(f"It has {plural(len(table.rows), 'row')}.")
 
