@@ -4,7 +4,6 @@ import re
 
 import pytest
 
-from rfyd.errors import NeedsChoice
 from rfyd.tables import starter
 
 
@@ -21,12 +20,21 @@ def rows(table):
     return [row.text for row in starter.by_key(f"Exploring/{table}").rows]
 
 
-def test_an_unknown_kind_of_place_is_asked_for_and_nothing_is_made(ada):
-    ada("/place Ridge", "/go Ridge")
-    with pytest.raises(NeedsChoice) as asked:
-        ada("/nextroom")
-    assert (asked.value.key, list(asked.value.choices)) == ("terrain", ["indoors", "wilds", "town"])
-    assert list(places(ada)) == ["Ridge"]
+@pytest.mark.parametrize(
+    ("lines", "terrain"),
+    [
+        (["/place Mountain Ridge", "/go Mountain Ridge"], "wilds"),
+        (["/place Night Market", "/go Night Market"], "town"),
+        (["/place Forest Temple", "/go Forest Temple"], "indoors"),
+        (['/place Gorm note="Windswept hills above an inn"', "/go Gorm"], "wilds"),
+        (['/scene "The docks, under a tower"'], "town"),
+        (["/place Night Market terrain=indoors", "/go Night Market"], "indoors"),
+        ([], "indoors"),
+    ],
+)
+def test_a_kind_of_place_that_is_not_set_follows_its_words(ada, lines, terrain):
+    ada(*lines, "/nextroom")
+    assert here(ada).terrain == terrain
 
 
 @pytest.mark.parametrize(("terrain", "word"), [("indoors", "Indoor"), ("wilds", "Wild"), ("town", "Town")])

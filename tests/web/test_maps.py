@@ -96,8 +96,8 @@ def test_the_map_is_explored_and_rearranged_by_mouse_or_finger_and_follows_a_fri
 
     screen.tap("Go to Yard", panel)
     expect(panel.locator(".marker.here")).to_have_text("Yard")
+    panel.get_by_label("Kind of place to explore").select_option("wilds")
     screen.tap("Next room", panel)
-    page.get_by_role("button", name="Wilds").click()
     expect(panel.locator(".marker.visited")).to_have_count(3)
     expect(panel.locator("#map-here")).to_contain_text("in the wilds")
     panel.get_by_label("Kind of place to explore").select_option("town")

@@ -7,9 +7,9 @@ from typing import Annotated, NamedTuple
 from msgspec.structs import replace
 
 from rfyd.engine import MAX_NAME, WORD, Move, Turn
-from rfyd.engine.notebook import TERRAINS, Notebook, Page, Terrain
-from rfyd.errors import NeedsChoice
+from rfyd.engine.notebook import Notebook, Page, Terrain
 from rfyd.names import fold, printable, shorten
+from rfyd.rules.ideas.terrain import suggested_by, terrain_of
 from rfyd.rules.notebook import maps, pages
 from rfyd.rules.rolls.dealer import dealer_for, roll_in_story
 from rfyd.tables.model import Row
@@ -42,18 +42,10 @@ class NextRoom(Move, frozen=True, tag="nextroom", chapter="Maps"):
         here = here if here and here.kind == "place" else None
         around = terrain_of(turn.notebook, here)
         if not (terrain := self.terrain or around):
-            raise NeedsChoice("What kind of place are you exploring?", "terrain", {t: t.title() for t in TERRAINS})
+            location = turn.state.scene.location if turn.state.scene else ""
+            terrain = suggested_by(here.name if here else "", location, here.notes if here else "") or "indoors"
         outer = turn.notebook.get(here.inside) if here and around in (None, terrain) else None
         _Explorer(turn, terrain, outer).go_on(here)
-
-
-def terrain_of(notebook: Notebook, place: Page | None) -> Terrain | None:
-    """Its own, or else that of what it is in."""
-    for _ in range(SITE):
-        if not place or place.terrain:
-            break
-        place = notebook.get(place.inside)
-    return place.terrain if place else None
 
 
 def _site(notebook: Notebook, here: Page, terrain: Terrain) -> list[Nearby]:
