@@ -30,6 +30,13 @@ def _written(dealer: Dealer, angle: Angle) -> tuple[str, dict[str, str]]:
     return _LABELS[angle], {"purpose": at_step(plot.leads, adventure.progress + 1, adventure.size)}
 
 
+def _unspent(dealer: Dealer, pieces: str) -> list[str]:
+    """A plot's piece that is also a row of the world's table is dealt as that row."""
+    table = dealer.shelf.generator("piece")[0]
+    rows = {row.text for row in table.rows}
+    return [dealer.once(table.name, each) if each in rows else each for each in map(str.strip, pieces.split(","))]
+
+
 def deal_scene(dealer: Dealer, angle: Angle = "lead") -> Idea:
     """At least one of its parts names a page that the campaign has already, if it has any."""
     adventure, (label, written) = dealer.state.adventure, _written(dealer, angle)
@@ -41,7 +48,7 @@ def deal_scene(dealer: Dealer, angle: Angle = "lead") -> Idea:
     planned = planned if table == "finale" else dealer.once(PLANNED, planned)
     location = dealer.filled(written.get("location", ""), cast) or dealer.idea("location")
     purpose = dealer.filled(planned, cast) or dealer.idea(table, **(present if table != "purpose" else {}))
-    pieces = [dealer.filled(piece.strip(), cast) for piece in written.get("pieces", "").split(",") if piece.strip()]
+    pieces = [dealer.filled(piece, cast) for piece in _unspent(dealer, written.get("pieces", "")) if piece]
     pieces += dealer.ideas("piece", PIECES - 1 - len(pieces), pieces)
     if len(pieces) < PIECES:
         said = fold(" ".join([location, purpose, *pieces]))
