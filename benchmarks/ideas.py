@@ -19,9 +19,9 @@ from rfyd import Campaign, commands
 from rfyd.engine.notebook import PAGE_KINDS
 
 ROUNDS, MOST = 40, 1.5
-# Each round is undone, so that the notebooks stay as they are.
+# Each round is undone, so that the notebooks stay as they are. A line with no label is not reported.
 LINES = {
-    "Rain again.": "",  # after undos any move may have to replay the log, which is no cost of dealing
+    "Rain again.": "",
     "/stuck": "What now?, in a scene",
     "/end outcome=won dice=4": "An interrupt, a discovery and an omen",
     "/stuck ": "What now?, between scenes",
