@@ -201,3 +201,42 @@ def test_ideas_name_only_pages_that_are_still_in_the_story(ada):
 def test_a_mistake_in_a_plot_is_named_by_its_line(home, kind, right, wrong, line):
     with pytest.raises(Refusal, match=f"^Line {line}: "):
         add_world(home, "thaw.md", THAW.replace("Adventure", kind).replace(right, wrong).encode())
+
+
+def offered(player, times):
+    return [idea["text"] for _ in range(times) for idea in player("/stuck")["ideas"]]
+
+
+def test_ideas_that_were_passed_over_do_not_come_back_soon(melt):
+    melt("/scene")
+    ideas = offered(melt, 6)
+    assert len(set(ideas)) == 18
+
+
+def test_an_adventures_ideas_name_nothing_unheard_of_while_other_rows_are_left(melt):
+    melt("/scene", '/generator Development "[[@faction]] calls."', '/generator Development "Rain falls."')
+    assert [text for text in offered(melt, 3) if text.endswith(("calls.", "Rain falls."))] == ["Rain falls."] * 3
+
+
+def test_whoever_a_twist_names_is_left_to_the_plot_from_just_before_it(home, ada):
+    add_world(home, "thaw.md", THAW.replace("The Butler did it", "Orr did it").encode())
+    ada("/world from=Thaw", '/random adventure "The Melt"', "/scene", '/generator Development "[[@person]] waves."')
+    assert "Orr waves." in offered(ada, 1)
+    ada("/adventure progress=2")
+    assert "Orr" not in " ".join(offered(ada, 8))
+
+
+def test_a_room_that_was_explored_is_no_landmark(ada):
+    ada("/place Quay", "/scene", "/nextroom indoors", '/generator Development "Go to [[@place]]."')
+    assert {text for text in offered(ada, 8) if text.startswith("Go to")} == {"Go to Quay."}
+
+
+def test_the_finale_has_ideas_of_its_own(melt):
+    melt("/adventure progress=3", "/scene", '/generator "Finale Turn" "[[@opponent]] hesitates."')
+    assert offered(melt, 1)[0] == "Old Ashka hesitates."
+
+
+@pytest.mark.parametrize(("conclusion", "is_told"), [("lost", True), ("won", False)])
+def test_a_lost_adventure_tells_its_stakes(melt, conclusion, is_told):
+    told = melt('/adventure stakes="The clan freezes"', f"/conclude {conclusion}")["text"]
+    assert ("It comes to pass: The clan freezes." in told) == is_told

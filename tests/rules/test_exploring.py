@@ -27,7 +27,7 @@ def rows(table):
         (["/place Night Market", "/go Night Market"], "town"),
         (["/place Forest Temple", "/go Forest Temple"], "indoors"),
         (['/place Gorm note="Windswept hills above an inn"', "/go Gorm"], "wilds"),
-        (['/scene "The docks, under a tower"'], "town"),
+        (['/scene location="The docks, under a tower"'], "town"),
         (["/place Night Market terrain=indoors", "/go Night Market"], "indoors"),
         ([], "indoors"),
     ],
@@ -94,3 +94,11 @@ def test_places_for_any_genre_follow_once_the_worlds_own_are_on_the_map(ada):
     ada('/generator "Town Place" Quay: Wet.', *["/nextroom town"] * 12)
     assert set(places(ada)) - {row.partition(":")[0] for row in rows("Town Place")} >= {"Quay"}
     assert [name for name in places(ada) if name[-1].isdigit()] == []
+
+
+def test_a_scene_of_another_kind_starts_a_new_site(ada):
+    ada("/scene", "/nextroom indoors", "/end", '/scene location="A dry canal"')
+    before = places(ada)
+    ada("/nextroom")
+    assert here(ada).terrain == "wilds"
+    assert not {place.id for place in before.values()} & here(ada).paths.keys()

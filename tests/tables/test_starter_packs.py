@@ -22,7 +22,17 @@ EXPLORED = ["Indoor Place", "Wild Place", "Town Place"]
 PATHS = ["Indoor Path", "Wild Path", "Town Path"]
 STORY_IDEAS = [
     *("Cameo", "Lead", "Countermove", "Finale", "Goal", "Stakes", "Discovery", "Omen", "Development", "Complication"),
-    *("Opportunity", "Setback", "Fight Turn", "NPC Action", "Remote Event", "New NPC", "PC Negative", "PC Positive"),
+    *(
+        "Opportunity",
+        "Setback",
+        "Fight Turn",
+        "Finale Turn",
+        "NPC Action",
+        "Remote Event",
+        "New NPC",
+        "PC Negative",
+        "PC Positive",
+    ),
     *("Ambiguous", "NPC Negative", "NPC Positive"),
 ]
 GENERAL = {  # the fewest rows that each may have

@@ -65,6 +65,7 @@ class Page(Struct, omit_defaults=True):
     removed: bool = False
     visited: bool = False
     terrain: Terrain | None = None
+    explored: bool = False  # Next room made it
     heart: bool = False  # exploring its site led here
     paths: dict[str, str] = {}  # to other places, each with its description
     spots: dict[str, tuple[int, int]] = {}  # where it was put, on each map

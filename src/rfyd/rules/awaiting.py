@@ -50,9 +50,10 @@ def next_in_story(state: State) -> Awaiting:
         return Awaiting("play", "Play on.", "write, /test, /ask, /conflict, /stuck for ideas, or /end the scene")
     if adventure.in_finale:
         difficulty, danger = finale_conflict(adventure)
-        hint = f"settle it as you like, or in one roll with /conflict difficulty={difficulty} danger={danger}"
-        return Awaiting("play", "This is the finale.", f"{hint}. Once it is won or lost, /end")
-    hint = "write what you do. /test a risk, /ask a question, or /stuck for ideas"
+        stakes = f"difficulty={difficulty} danger={danger}"
+        hint = f"once it is won or lost, /end. To settle it, /test each risk, or roll one /conflict {stakes}"
+        return Awaiting("play", "This is the finale.", f"{hint}. That can kill: put /odds first to see the risk")
+    hint = "write what you do. /test a risk, /ask a question, /nextroom to explore, or /stuck for ideas"
     return Awaiting("play", "Play on.", f"{hint}. Once the Purpose is won or lost, /end")
 
 

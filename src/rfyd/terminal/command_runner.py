@@ -55,7 +55,7 @@ class CommandRunner:
         if "revision" in reply:
             self.transcript.show_news(own=reply["revision"], quick_start=isinstance(command, QuickStart))
             if isinstance(command, End) and not command.sequel and not self._adventure_is_over():
-                self.screen.aside("To work that into the Sequel, write it now: /sequel and your words.")
+                self.screen.aside("To tell what happens between scenes, write /sequel and your words.")
             for remark in reply.get("remarks", ()):
                 self.screen.aside(remark)
         elif isinstance(command, Odds):

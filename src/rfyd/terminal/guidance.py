@@ -7,7 +7,7 @@ from rfyd.engine.state import Conflict, Fighter, State
 from rfyd.errors import Refusal
 from rfyd.language.completion import written
 from rfyd.language.parser import verb_in
-from rfyd.names import listing, one_line, shorten
+from rfyd.names import fold, listing, one_line, shorten
 from rfyd.play import play
 from rfyd.rules.awaiting import awaiting, next_in_story
 from rfyd.rules.conflicts import pools
@@ -23,6 +23,7 @@ WELCOME = (
     "  /hero Ada        roll a hero, and fill in the rest as you go",
     "/help lists every command, and /undo takes any move back.",
 )
+_HOW_A_CONFLICT_GOES = "Narrate every die to win. A safe die is free, and a costly one hurts whoever takes it."
 _MAX_IN_STATUS = 4
 _LONGEST_IN_STATUS = 150  # characters of a goal or an omen
 
@@ -49,7 +50,8 @@ def status(state: State, real_dice: bool) -> str:
 def next_step(state: State) -> str:
     next_up = awaiting(state)
     if next_up.kind in ("play", "scene", "levelup") and len(state.ideas) > 1:
-        return "Next: /take and a number, /stuck for others, or /take 0 to go your own way."
+        end = " Once the Purpose is won or lost, /end." if state.scene else ""
+        return f"Next: /take and a number, /stuck for others, or /take 0 to go your own way.{end}"
     if next_up.kind == "levelup":  # it can wait, so the way on is shown too
         return f"{next_up.text} Next: /levelup, now or later; {next_in_story(state).hint}."
     if next_up.kind == "play" and any(monster.status == "active" for monster in state.monsters):
@@ -64,7 +66,7 @@ def next_step(state: State) -> str:
 
 def saved(number: int, story: str) -> str:
     """The receipt for story text. Someone who types `help` most likely meant a command."""
-    words = story.split()
+    words = ["stuck"] if fold(story).strip(" ?") == "what now" else story.split()
     meant = 0 < len(words) <= 4 and words[0].islower() and verb_in(f"/{words[0]}")
     return f"Saved as entry {number}." + (f" For the command, /undo this and type /{meant.name}." if meant else "")
 
@@ -73,7 +75,7 @@ def conflict_advice(ledger: Ledger, state: State) -> list[str]:
     """The piles, the suggested placement, staying against retreat, and a prompt for the next die."""
     if not (conflict := state.conflict) or pools.spent(state) or state.down:
         return []
-    lines = sheet.piles(state)
+    lines = [*([] if conflict.begun else [_HOW_A_CONFLICT_GOES]), *sheet.piles(state)]
     if not conflict.begun and conflict.pile(safe=False):
         with suppress(Refusal):  # odds too costly to work out are no reason to stop the game
             lines.append(play(ledger, "/odds")["text"])

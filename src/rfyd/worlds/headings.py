@@ -66,6 +66,7 @@ GENERATORS = {
     "opportunity": _same("Opportunity", "An opening, within a scene"),
     "setback": _same("Setback", "What a failed test leads to"),
     "fight": _same("Fight Turn", "What changes in a fight"),
+    "climax": _same("Finale Turn", "What changes in the finale"),
     "npc-action": _same("NPC Action", "What this interrupt means"),
     "remote-event": _same("Remote Event", "What this interrupt means"),
     "new-npc": _same("New NPC", "What this interrupt means"),

@@ -131,6 +131,15 @@ def plot_called(heading: str, world: World) -> Plot | None:
     return plot_in(section) if section else None
 
 
+def in_twists(plot: Plot, reached: float) -> list[str]:
+    """The slots of the people whom a discovery names, from the middle of the plot to the share that is `reached`."""
+    count = len(plot.discoveries)
+    told = " ".join(plot.discoveries[count // 2 : round(reached * count)])
+    people = [each.name for each in plot.cast if fold(each.kind) in ("", "person") and each.name in told]
+    found = (slot[1].lower() if (slot := SLOT.fullmatch(name)) else f"={name}" for name in people)
+    return [slot for slot in found if slot not in ("place", "thing", "faction")]
+
+
 def at_step(steps: list[str], step: int, size: int) -> str:
     """A list spread over a clock, so that its last falls on the clock's last step. Blank for a step in between."""
     before, now = ((each * len(steps)) // size for each in (step - 1, step))

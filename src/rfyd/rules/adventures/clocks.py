@@ -4,7 +4,7 @@ from itertools import takewhile
 from typing import Literal, TypeAlias
 
 from rfyd.engine import Entry, Turn
-from rfyd.engine.adventure import Adventure, Clock
+from rfyd.engine.adventure import Adventure, Clock, Conclusion
 from rfyd.engine.conflict_rules import Danger, Difficulty
 from rfyd.engine.state import State
 from rfyd.errors import NotAllowed
@@ -43,11 +43,17 @@ def step(turn: Turn, clock: Clock, *, by_interrupt: bool = False) -> None:
     turn.reply[what] = revealed
 
 
+def conclude(turn: Turn, conclusion: Conclusion, hook: str = "") -> None:
+    adventure = open_adventure(turn.state)
+    stakes = adventure.stakes if conclusion == "lost" else ""
+    turn.record(AdventureEnded(adventure.id, adventure.name, conclusion, hook, stakes))
+
+
 def after_scene(turn: Turn, outcome: SceneOutcome, interrupt: Interrupted, *, was_finale: bool) -> None:
     if not (adventure := turn.state.adventure):
         return
     if was_finale and outcome != "aside":
-        turn.record(AdventureEnded(adventure.id, adventure.name, outcome, interrupt.meaning))
+        conclude(turn, outcome, interrupt.meaning)
     elif not adventure.finale:
         if outcome != "aside":
             step(turn, "progress" if outcome == "won" else "threat")

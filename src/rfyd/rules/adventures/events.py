@@ -51,7 +51,8 @@ class AdventureOpened(Event, frozen=True, tag="adventure-opened", omit_defaults=
     def card(self) -> Card:
         parts = {"Goal": self.goal, "Opponent": self.opponent, "Stakes": self.stakes}
         said = sentences(f"{label}: {text}" for label, text in parts.items() if text)
-        return Card("milestone", f"Adventure: {self.name}", said, idea=sentences([self.hook, self.why]))
+        left_over = f"Left over from the last adventure: {self.hook}" if self.hook else ""
+        return Card("milestone", f"Adventure: {self.name}", said, idea=sentences([self.why, left_over]))
 
 
 class AdventureChanged(Event, frozen=True, tag="adventure-changed", omit_defaults=True):
@@ -114,6 +115,7 @@ class ClockMoved(Event, frozen=True, tag="clock-moved", omit_defaults=True):
         stands = f"{self.clock.title()} {self.now} of {self.size}"
         if not self.revealed:
             return Card("note", stands)
+        stands += ", since that interrupt was the opponent's doing" if self.by_interrupt else ""
         title = "Discovery" if self.clock == "progress" else "Omen"
         return Card("milestone", title, stands, self.revealed, "good" if self.clock == "progress" else "bad")
 
@@ -127,6 +129,7 @@ class AdventureEnded(Event, frozen=True, tag="adventure-ended", omit_defaults=Tr
     name: str
     conclusion: Conclusion
     hook: str = ""
+    stakes: str = ""  # of one that is lost
 
     def apply(self, state: State) -> None:
         if (adventure := state.adventure) and adventure.id == self.id:
@@ -135,8 +138,8 @@ class AdventureEnded(Event, frozen=True, tag="adventure-ended", omit_defaults=Tr
 
     def card(self) -> Card:
         tones: dict[Conclusion, Tone] = {"won": "good", "lost": "bad"}
-        title = f"The end of {self.name}"
-        return Card("milestone", title, result=self.conclusion.title(), tone=tones.get(self.conclusion, ""))
+        title, cost = f"The end of {self.name}", sentences([f"It comes to pass: {self.stakes}"]) if self.stakes else ""
+        return Card("milestone", title, result=self.conclusion.title(), tone=tones.get(self.conclusion, ""), idea=cost)
 
 
 class ClosingWords(TextEvent, frozen=True, tag="closing-words"):

@@ -5,8 +5,8 @@ from typing import Annotated
 from rfyd.engine import WORD, Move, NewProse, Syntax, Text, Turn, Word
 from rfyd.engine.adventure import Clock, Conclusion, Length
 from rfyd.errors import NotAllowed, NotUnderstood
-from rfyd.rules.adventures.clocks import open_adventure, step
-from rfyd.rules.adventures.events import AdventureChanged, AdventureEnded, AdventureOpened, ClockMoved, ClosingWords
+from rfyd.rules.adventures.clocks import conclude, open_adventure, step
+from rfyd.rules.adventures.events import AdventureChanged, AdventureOpened, ClockMoved, ClosingWords
 from rfyd.rules.notebook import pages
 from rfyd.rules.overwrite_guard import Existing, Guard, Seen
 
@@ -94,7 +94,6 @@ class Conclude(Move, frozen=True, tag="conclude", chapter="Scenes"):
     text: Text = ""
 
     def decide(self, turn: Turn) -> None:
-        adventure = open_adventure(turn.state)
-        turn.record(AdventureEnded(adventure.id, adventure.name, self.conclusion))
+        conclude(turn, self.conclusion)
         if self.text:
             turn.record(ClosingWords(text=self.text))

@@ -101,6 +101,8 @@ def _cast(dealer: Dealer, plot: Plot) -> dict[str, str]:
         if slot in _KINDS and slot not in cast:
             kind = _kind(members[slot].kind, _KINDS[slot]) if slot in members else _KINDS[slot]
             old = dealer.known(kind, [*cast.values(), last.name if last else ""]) if slot in _RETURNING else ""
+            if slot in members and (page := dealer.notebook.named(old)) and page.notes:
+                old = ""  # the plot has its own notes for them, which might clash
             cast[slot] = old or dealer.make_up(kind, "" if slot in members else None)
     _describe(dealer, plot, cast)
     for name in (named or "", *(each.name for each in plot.cast)):
@@ -120,7 +122,8 @@ def _describe(dealer: Dealer, plot: Plot, cast: dict[str, str]) -> None:
     pages = {page.name: page for page in dealer.made_up}
     for name in dict.fromkeys([cast["opponent"], *members]):
         page = pages.get(name) or NewPage(name, _kind(members[name].kind if name in members else "", "person"))
-        pages[name] = replace(page, notes=notes.get(name, page.notes))
+        is_back = dealer.state.ended and name == dealer.state.ended.opponent
+        pages[name] = page if is_back else replace(page, notes=notes.get(name, page.notes))
     dealer.made_up = list(pages.values())
 
 

@@ -20,6 +20,7 @@ BEFORE_THE_HEART = range(5, 8)  # visited places
 _ONE_IN = 3  # the chance of a side exit, of a loop, and of taking a side exit that is there
 _TABLES: dict[Terrain, str] = {"indoors": "indoor", "wilds": "wild", "town": "town"}
 _ROWS_TRIED = 50
+_LOOK_BACK = 200  # entries
 _LONGEST_BARE_NAME = 5  # words
 
 
@@ -40,12 +41,25 @@ class NextRoom(Move, frozen=True, tag="nextroom", chapter="Maps"):
     def decide(self, turn: Turn) -> None:
         here = turn.notebook.get(turn.state.place)
         here = here if here and here.kind == "place" else None
-        around = terrain_of(turn.notebook, here)
-        if not (terrain := self.terrain or around):
-            location = turn.state.scene.location if turn.state.scene else ""
-            terrain = suggested_by(here.name if here else "", location, here.notes if here else "") or "indoors"
+        scene = turn.state.scene
+        around, location = terrain_of(turn.notebook, here), scene.location if scene else ""
+        if here and (elsewhere := suggested_by(location)) and _left_behind(turn, here):
+            here = here if around in (None, elsewhere) else None  # a scene of another kind starts a new site
+            around = elsewhere
+        words = (here.name, location, here.notes) if here else (location,)
+        terrain = self.terrain or around or suggested_by(*words) or "indoors"
         outer = turn.notebook.get(here.inside) if here and around in (None, terrain) else None
         _Explorer(turn, terrain, outer).go_on(here)
+
+
+def _left_behind(turn: Turn, here: Page) -> bool:
+    """Whether the party came here before the open scene, which is set somewhere else."""
+    if not (scene := turn.state.scene) or fold(here.name) in fold(scene.location):
+        return False
+    for entry in islice(turn.past.backwards(), _LOOK_BACK):
+        if any(isinstance(event, maps.PartyMoved) for event in entry.events):
+            return entry.scene != scene.number
+    return True
 
 
 def _site(notebook: Notebook, here: Page, terrain: Terrain) -> list[Nearby]:

@@ -9,9 +9,9 @@ _SIGNS: dict[Terrain, str] = {
     "indoors": "archive attic ballroom bar cabin castle cave cellar chamber chapel club corridor crypt "
     "deck dungeon hall hold hotel house inn keep laboratory library mansion mine office palace prison room ship "
     "shop station tavern temple tomb tower tunnel vault warehouse",
-    "wilds": "badland beach bog canyon cliff coast crater desert dune fen field ford forest glacier gorge heath hill "
-    "island jungle lake marsh meadow moor mountain oasis pass peak plain plateau ravine ridge river road shore "
-    "slope steppe swamp trail tundra valley waste wild wilderness wood",
+    "wilds": "badland beach bog camp canal canyon cliff coast crater desert dune fen field ford forest glacier "
+    "gorge heath hill island jungle lake marsh meadow moor mountain oasis pass peak plain plateau ravine ridge "
+    "river road shore slope steppe swamp trail tundra valley waste wild wilderness wood",
     "town": "alley avenue bazaar boulevard city district dock harbor harbour lane market plaza port quarter quay "
     "rooftop row slum square street town village waterfront wharf",
 }

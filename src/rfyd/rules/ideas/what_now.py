@@ -46,8 +46,10 @@ def _failed_test(turn: Turn) -> Tested | None:
 
 
 def _adventures(turn: Turn) -> list[Idea]:
-    again = "that grows from the last" if turn.state.ended else "with a goal, an opponent and an ending"
-    ideas = [Idea(f"A new adventure {again}.", "Adventure", "adventure")]
+    ended, text = turn.state.ended, "A new adventure with a goal, an opponent and an ending."
+    if ended:
+        text = sentences(["A new adventure that grows from the last", ended.hook])
+    ideas = [Idea(text, "Adventure", "adventure")]
     for plot in map(plot_in, unplayed(turn.state, turn.shelf.world, "Adventure")[:1]):
         about = plot.facts["pitch"] or slots.filled(plot.facts.get("goal", ""))
         ideas.append(Idea(sentences([f"{plot.name}: {about}"]), "Prepared adventure", "adventure", plot.name))
@@ -60,6 +62,8 @@ def _within_scene(turn: Turn, dealer: Dealer) -> list[Idea]:
         tables, about = ["setback"] * OFFERED, {"hero": test.who}
     elif any(monster.status == "active" for monster in turn.state.monsters):
         tables = ["fight"] * OFFERED
+    elif turn.state.adventure and turn.state.adventure.in_finale:
+        tables = ["climax"] * OFFERED
     return [
         Idea(sentences([dealer.idea(what, **about)]), GENERATORS[what].general, dealt=dealer.gather())
         for what in tables

@@ -75,6 +75,7 @@ class PageChanged(Event, frozen=True, tag="page-changed", omit_defaults=True):
         for part in ("notes", "inside", "status", "pinned", "picture", "caption", "visited", "terrain"):
             if (value := getattr(self, part)) is not None:
                 setattr(page, part, value)
+        page.explored = page.explored or bool(self.found_as)
         page.heart = page.heart or self.found_as == "heart"
         page.notes = with_note(page.notes, self.note)
         page.aliases = page.aliases if self.aliases is None else list(self.aliases)

@@ -10,7 +10,7 @@ from rfyd.engine import WORD, Card, Event, Move, Syntax, Text, Turn, Who, lonelo
 from rfyd.engine.state import Ability, Character, HouseRules, State, as_hero
 from rfyd.engine.terms import numbers, signed, term, tone
 from rfyd.errors import NotAllowed, NotUnderstood
-from rfyd.names import fold, pick, rejoined
+from rfyd.names import fold, listing, pick, rejoined
 from rfyd.rules.heroes.creation import modifier
 from rfyd.rules.heroes.traits import CONCEPT, categories
 from rfyd.rules.rolls import sparks
@@ -128,7 +128,8 @@ class Attempted(Move, frozen=True, kw_only=True):
         character, bonuses = state.find_active(who), []
         if character.kind == "hero":
             if ability is None:
-                raise NotUnderstood(f"Say which ability {character.name} tests: str, dex, con, int, wis or cha.")
+                scores = (f"{name} ({modifier(score, state.rules):+})" for name, score in character.abilities.items())
+                raise NotUnderstood(f"Say which ability {character.name} tests: {listing(scores, 'or')}.")
             bonuses.append(Bonus(ability.upper(), modifier(character.abilities[ability], state.rules)))
         if self.use:
             bonuses += [Bonus(trait, 1) for trait in _traits_used(as_hero(character, "traits"), self.use)]

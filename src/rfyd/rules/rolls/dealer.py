@@ -12,11 +12,14 @@ from rfyd.engine.notebook import AnyKind, Notebook, Page, PageKind, PageTitle
 from rfyd.engine.state import State, numbered
 from rfyd.names import fold, printable, shorten
 from rfyd.rules.notebook import pages
+from rfyd.rules.rolls.offers import OFFERED_LATELY
 from rfyd.tables import slots
 from rfyd.tables.model import Row, Table
 from rfyd.tables.rolling import TableRoll, roll_table
 from rfyd.worlds.campaign_shelf import CampaignShelf
 from rfyd.worlds.headings import GENERATORS
+from rfyd.worlds.plots import in_twists, plot_called
+from rfyd.worlds.world import World
 
 FAVOURED = 3  # how many times a page counts if it is pinned, and again if it is in this scene or this adventure
 LATELY = 4  # pages, which count half until others have been named
@@ -46,10 +49,14 @@ def _just_made(turn: Turn) -> dict[str, pages.PageChanged]:
     return {event.name: event for event in turn.events if isinstance(event, pages.PageChanged) and event.new}
 
 
-def _absent(state: State) -> set[str]:
-    """Whoever the adventure keeps off the stage, or the opponent who has just been beaten."""
+def _absent(state: State, world: World) -> set[str]:
+    """Whoever the adventure keeps off the stage or has a twist for, or the opponent who has just been beaten."""
     if adventure := state.adventure:
-        return {adventure.cast.get(slot, "") for slot in adventure.away}
+        plot = plot_called(adventure.plot, world) if (adventure.progress + 1) * 2 > adventure.size else None
+        turned = in_twists(plot, (adventure.progress + 1) / adventure.size) if plot else []
+        return {adventure.cast.get(slot, "") for slot in adventure.away} | (
+            {adventure.cast.get(slot, "") for slot in turned} - {adventure.opponent}
+        )
     return {state.ended.opponent} if state.ended and state.ended.conclusion == "won" else set()
 
 
@@ -80,19 +87,17 @@ class Dealer:
         self.made_up: list[NewPage] = []
         self.named: list[str] = []  # pages that the campaign had already
         self.just_made: dict[str, AnyKind] = {}  # by this move, so the notebook does not show them yet
-        self.left_out = _absent(state)  # pages that only a plot may name
+        self.left_out = _absent(state, shelf.world)  # pages that only a plot may name
         self._rows: dict[str, list[int]] = {}
         self._reshuffled: set[str] = set()
-        self._offered = {
-            (table, row) for idea in state.ideas for table, rows in idea.dealt.rows.items() for row in rows
-        }
+        self._offered = list(state.dealt.get(OFFERED_LATELY, ()))  # the oldest first
         self._names_given: list[str] = []
         self._depth = 0
 
     def gather(self) -> Dealt:
         """All that was dealt since the last time."""
         dealt = Dealt(self._rows, tuple(sorted(self._reshuffled)), tuple(self.named), tuple(self.made_up))
-        self._offered |= {(table, row) for table, rows in self._rows.items() for row in rows}
+        self._offered += [row for rows in self._rows.values() for row in rows]
         self._rows, self._reshuffled, self.named, self.made_up = {}, set(), [], []
         return dealt
 
@@ -110,7 +115,7 @@ class Dealer:
             if rolled and table is tables[-1] and what in _PEOPLE:
                 return self.filled(self._mixed(rolled, avoid))
             for _ in range(_TRIES):
-                text = roll_table(table if is_name else self._next_row(table), self.dice, self.shelf, str).text
+                text = roll_table(table if is_name else self._next_row(table, bound), self.dice, self.shelf, str).text
                 rolled.append(text := printable(shorten(text, MAX_NAME)) if is_name else text)
                 if fold(text) not in avoid:
                     return self.filled(text, bound)
@@ -123,7 +128,7 @@ class Dealer:
         free = [name for name in mixed if fold(name) not in avoid]
         return self.dice.draw(free) if free else ""
 
-    def _next_row(self, table: Table) -> Table:
+    def _next_row(self, table: Table, bound: Mapping[str, str]) -> Table:
         """One row that has not been dealt, as a table of its own. Rows keep their weights."""
         rows = [row for row in table.rows if row.span]
         if len(rows) > MAX_DECK or not table.die.startswith("1d"):
@@ -135,10 +140,31 @@ class Dealer:
             last = {*own, *self.state.dealt.get(name, [])[-1:]}
             left = [row for row in rows if _checksum(row) not in last] or rows
             own.clear()
-        left = [row for row in left if (name, _checksum(row)) not in self._offered] or left
+        left = self._freshest(self._about_the_story(left, bound))
         row = self.dice.draw([row for row in left for _ in range(min((row.max or 0) - (row.min or 0) + 1, 100))])
         own.append(_checksum(row))
         return replace(table, die="1d1", rows=(Row(1, 1, row.text),)) if "this table" not in row.text else table
+
+    def _about_the_story(self, rows: list[Row], bound: Mapping[str, str]) -> list[Row]:
+        """In an adventure, a row that would name someone or something unheard of waits until the others are dealt."""
+        if not self.state.adventure:
+            return rows
+        wants = [{slot.lower() for slot in slots.SLOT.findall(row.text)} - bound.keys() for row in rows]
+        lacking = {slot for slot in sorted(set[str]().union(*wants)) if not self._can_fill(slot)}
+        return [row for row, wanted in zip(rows, wants, strict=True) if lacking.isdisjoint(wanted)] or rows
+
+    def _can_fill(self, slot: str) -> bool:
+        if not (adventure := self.state.adventure):
+            return True
+        if slot in ("friend", "stranger"):
+            return adventure.cast.get(slot, "") not in {"", *self.left_out}
+        return all(self.known(kind, [adventure.opponent]) for kind in _MADE_BY if kind == slot)
+
+    def _freshest(self, rows: list[Row]) -> list[Row]:
+        """Those that were not offered lately, or else the one that was offered longest ago."""
+        when = {row: at for at, row in enumerate(self._offered)}
+        oldest = min(when.get(_checksum(row), -1) for row in rows)
+        return [row for row in rows if when.get(_checksum(row), -1) == oldest]
 
     def once(self, deck: str, text: str) -> str:
         """The text, or blank if it was dealt from this deck before."""
@@ -223,7 +249,8 @@ class Dealer:
         scene = " ".join([state.scene.location, state.scene.purpose, *state.scene.pieces]) if state.scene else ""
         near: list[Page | PageTitle] = [*filter(None, map(notebook.named, cast)), *notebook.pinned()[: _LOOKED_AT * 4]]
         near += notebook.some(kind, self.dice.draw(range(1000)) / 1000, _LOOKED_AT)
-        pinned = {each.name: each.pinned for each in near if (each.kind, each.status) == (kind, "active")}
+        near = [each for each in near if (each.kind, each.status) == (kind, "active")]
+        pinned = {each.name: each.pinned for each in near if kind != "place" or not self._is_passing(each.id)}
         pinned |= {page.name: False for page in self.made_up if page.kind == kind}
         pinned |= {name: False for name, made in self.just_made.items() if made == kind}
         lots = []
@@ -231,6 +258,11 @@ class Dealer:
             weight = (FAVOURED if pinned[name] else 1) * (FAVOURED if name in scene or name in cast else 1)
             lots += [name] * (weight if name in state.lately or name in self.named else weight * 2)
         return self.dice.draw(lots) if lots else ""
+
+    def _is_passing(self, id: str) -> bool:
+        """A place that exploring turned up, such as a boiler room, is no landmark unless it is pinned."""
+        page = self.notebook.get(id)
+        return bool(page and page.explored and not (page.pinned or page.heart))
 
     def make_up(self, kind: PageKind, notes: str | None = None) -> str:
         name = self.new_name(_MADE_BY[kind])
