@@ -79,8 +79,16 @@ class Fighter(Struct, kw_only=True):
         return self.hp == self.max_hp and self.ap == self.max_ap
 
 
+class NamedTrack(Struct):
+    """Such as Nerve. It takes a consequence only where that fits whole, and never kills."""
+
+    name: str
+    points: int
+    size: int
+
+
 class Character(Fighter, kw_only=True):
-    """A hero, or an ally, who has only a name, an HP track and scars."""
+    """A hero, or an ally, who has no abilities or traits."""
 
     kind: Literal["hero", "ally"]
     abilities: dict[Ability, int] = {}
@@ -89,6 +97,8 @@ class Character(Fighter, kw_only=True):
     aspects: list[str] = []
     items: list[str] = []
     scars: list[str] = []
+    conditions: list[str] = []
+    tracks: list[NamedTrack] = []
     armor: dict[str, Armor] = {}
     purchase_power: UsageDie | None = None
     supplies: dict[str, UsageDie | None] = {}
