@@ -19,8 +19,8 @@ SUBCOMMANDS = {
     "export": "rfyd.cli.export",
     "backup": "rfyd.cli.backups",
     "restore": "rfyd.cli.backups",
-    "merge": "rfyd.cli.merge",
-    "erase": "rfyd.cli.erase",
+    "merge": "rfyd.cli.copies",
+    "erase": "rfyd.cli.copies",
 }
 
 
