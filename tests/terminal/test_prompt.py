@@ -22,7 +22,7 @@ UP, CTRL_C, CTRL_D = "\x1b[A", "\x03", "\x04"
 
 class Terminal:
     def __init__(self, *arguments, **environment):
-        inherited = {key: value for key, value in os.environ.items() if key != "NO_COLOR"}
+        inherited = {key: value for key, value in os.environ.items() if key not in ("NO_COLOR", "COLUMNS", "LINES")}
         environment = inherited | {"TERM": "xterm-256color", "PROMPT_TOOLKIT_NO_CPR": "1"} | environment
         self.child = pexpect.spawn(RFYD, ["play", *arguments], env=environment, encoding="utf-8", timeout=20)
         self.child.setwinsize(40, 200)
