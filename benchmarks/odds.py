@@ -85,7 +85,7 @@ def death_by_search():
 
 RACES = {  # the two sides, and the least ratio that will do
     f"The draft's {len(CASES)} costs, against icepool": (cost_by_rfyd, cost_by_icepool, 25),
-    f"{len(VARIANTS)} costs on other dice, against icepool": (variants_by_rfyd, variants_by_icepool, 10),
+    f"{len(VARIANTS)} costs on other dice, against icepool": (variants_by_rfyd, variants_by_icepool, 25),
     f"The death chance on {len(TRACKS)} tracks, against a memoised search": (death_by_rfyd, death_by_search, 25),
 }
 

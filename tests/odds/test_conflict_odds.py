@@ -115,3 +115,15 @@ def test_an_impossible_pool_is_refused(pool):
 def test_an_impossible_party_is_refused(party):
     with pytest.raises(NotAllowed):
         death_chance(3, 4, 0, party)
+
+
+def test_each_chance_is_a_whole_fraction_in_lowest_terms():
+    """They are made without calling `Fraction`, so this guards against a Python that stores them another way."""
+    chance = conflict_cost(3, 4, 0)[0]
+    assert (type(chance), chance.as_integer_ratio(), str(chance), hash(chance)) == (
+        Fraction,
+        (1, 8),
+        "1/8",
+        hash(0.125),
+    )
+    assert chance + Fraction(3, 8) == Fraction(1, 2)

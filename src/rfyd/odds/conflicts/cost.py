@@ -6,13 +6,11 @@ is that of one die to the power n. A field is wide enough for the number of all 
 """
 
 from collections.abc import Callable
-from fractions import Fraction
 from functools import cache, lru_cache
-from math import comb
 from struct import unpack
 
 from rfyd.odds.conflicts.pool import Consequence, Pool, checked_pool
-from rfyd.odds.distribution import Distribution
+from rfyd.odds.distribution import Distribution, counted
 
 
 def conflict_cost(dice: int, danger: int, nulls: int, *, sides: int = 6, cap: int = 12) -> Distribution:
@@ -26,15 +24,14 @@ def conflict_cost(dice: int, danger: int, nulls: int, *, sides: int = 6, cap: in
 
 def cost_of(pool: Pool) -> Distribution:
     rolls = pool.rolls
-    words = rolls.bit_length() // 32 + 1  # few widths, so that pools of near sizes share their work
+    words = -(-rolls.bit_length() // 32)  # few widths, so that pools of near sizes share their work
     tally = _tallies(pool.consequences, pool.safe_faces, 32 * words)(pool.rolled, pool.nulls)
     fields = -(-tally.bit_length() // (32 * words))
     if words <= 2:
         counts = unpack(f"<{fields}{'IQ'[words - 1]}", tally.to_bytes(fields * 4 * words, "little"))
     else:
         counts = tuple(map(int.from_bytes, unpack(f"{4 * words}s" * fields, tally.to_bytes(fields * 4 * words))))[::-1]
-    fraction = Fraction.__new__  # this is the dearest step, and calling the class would add a detour through C
-    return {cost: fraction(Fraction, count, rolls) for cost, count in enumerate(counts) if count}
+    return counted(counts, rolls)
 
 
 @lru_cache(maxsize=128)
@@ -43,20 +40,25 @@ def _tallies(consequences: tuple[Consequence, ...], safe_faces: int, bits: int) 
     if not consequences:
         return lambda dice, nulls: safe_faces**dice
     cheaper, (cost, faces, unrolled) = _tallies(consequences[:-1], safe_faces, bits), consequences[-1]
-    one_die = safe_faces + sum(each.faces << each.cost * bits for each in consequences)
-    no_dice, shift = 1 << sum(each.cost * each.unrolled for each in consequences) * bits, cost * bits
+    one_die, no_dice, sides, all_unrolled, shift = safe_faces, 1, safe_faces, 0, cost * bits
+    for each in consequences:
+        one_die, no_dice = one_die + (each.faces << each.cost * bits), no_dice << each.cost * each.unrolled * bits
+        sides, all_unrolled = sides + each.faces, all_unrolled + each.unrolled
 
     @cache
     def tally(dice: int, nulls: int) -> int:
         if not nulls:
             return tally(dice - 1, 0) * one_die if dice else no_dice
+        if nulls >= dice + all_unrolled:
+            rolls: int = sides**dice
+            return rolls
         # Where the dearest cost comes often enough to take every Null, the total is the one without Nulls, less those.
         # That is every roll but the few in which it comes less often, and there the spare Nulls go to cheaper dice.
-        often, seldom = tally(dice, 0), 0
-        for shown in range(min(nulls - unrolled, dice + 1)):
-            ways = comb(dice, shown) * faces**shown
-            often -= ways * cheaper(dice - shown, 0) << (shown + unrolled) * shift
-            seldom += ways * cheaper(dice - shown, nulls - shown - unrolled)
-        return (often >> nulls * shift) + seldom
+        total, spare, ways, shown = tally(dice, 0) >> nulls * shift, nulls - unrolled, 1, 0
+        while spare > 0 and ways:
+            total += ways * (cheaper(dice, spare) - (cheaper(dice, 0) >> spare * shift))
+            shown += 1
+            ways, dice, spare = ways * faces * dice // shown, dice - 1, spare - 1
+        return total
 
     return tally
