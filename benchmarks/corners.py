@@ -9,6 +9,7 @@ import resource
 import sys
 from contextlib import suppress
 from functools import partial
+from itertools import cycle
 from random import Random
 
 import icepool  # noqa: F401  (loaded once, before the processes fork)
@@ -17,6 +18,7 @@ from rfyd.engine.conflict_rules import ConflictRules
 from rfyd.engine.state import HouseRules
 from rfyd.errors import NotAllowed
 from rfyd.odds import replies
+from rfyd.odds.conflicts.named_tracks import MAX_SPARE
 from rfyd.odds.conflicts.outlook import Setup
 from rfyd.odds.fights.combatants import Foe, Hero
 from rfyd.odds.fights.whole_fights import fight_odds
@@ -27,6 +29,7 @@ from rfyd.rules.conflicts.placement import Track, best_placement, fewest_deaths
 MAX_SECONDS, MAX_BYTES = 60, 2 << 30
 WIDEST = ConflictRules("d12", (13,) * 4, (6,) * 4, 20, 12, 6, 2, 1, "double")
 CROWD = tuple(Track(points, unhurt=True) for points in range(10, 40))
+SPARE = tuple(1 + at % 24 for at in range(MAX_SPARE))
 DICE = ["1", "1d4", "1d1000", "d10000", "200d6", "1000d6", "1000d1000", "40d6kh20", "5d10!kh3", "1d2-1", "d100*d100"]
 
 
@@ -52,13 +55,20 @@ def setup(random):
     return Setup(rules, party(random), "hard", "high", random.choice([0, 6]))
 
 
+def setups(random, count):
+    """The widest and some random ones, and then half of those again with named tracks."""
+    plain = [Setup(WIDEST, CROWD, "hard", "high", 6), *(setup(random) for _ in range(count))]
+    spares = cycle([SPARE, SPARE[:3], SPARE[:30], tuple(points % 7 + 1 for points in SPARE)])
+    return plain + [each._replace(spare=next(spares)) for each in plain[::2]]
+
+
 def death(random):
-    for each in [Setup(WIDEST, CROWD, "hard", "high", 6), *(setup(random) for _ in range(60))]:
+    for each in setups(random, 60):
         yield each, each.death
 
 
 def run(random):
-    for each in [Setup(WIDEST, CROWD, "hard", "high", 6), *(setup(random) for _ in range(20))]:
+    for each in setups(random, 20):
         yield each, partial(each.run(random.choice([2, 9])).goals, random.choice(["highest", "half"]))
 
 

@@ -14,19 +14,22 @@ from rfyd.odds.conflicts.simulated_runs import simulated_run
 from rfyd.odds.work_limit import TooMuchWork, WorkLimit
 from rfyd.rules.conflicts.placement import Track
 
-RUNS = 40
+RUNS, WITH_NAMED_TRACKS = 60, 20
 
 
-def random_setup(pick):
+def random_setup(pick, named):
     rules = ConflictRules(cost=pick(["face", "face", "double", "gap"]), retreat=pick(RETREAT_RULES))
-    party = tuple(Track(pick(range(5, 15)), pick([True, True, False])) for _ in range(pick([3, 4, 4, 5])))
-    return Setup(rules, party, pick(DIFFICULTIES), pick(DANGERS), pick([0, 0, 1, 2]))
+    party = tuple(
+        Track(pick(range(5, 15)), pick([True, True, False])) for _ in range(pick([2, 2, 3] if named else [3, 4, 4, 5]))
+    )
+    spare = tuple(pick(range(2, 9)) for _ in range(pick([1, 2, 3]))) if named else ()
+    return Setup(rules, party, pick(DIFFICULTIES), pick(DANGERS), pick([0, 0, 1, 2]), spare)
 
 
 def main():
     pick, errors, held = Random(1).choice, {"goals": [], "all-won": []}, 0
     while len(errors["goals"]) < RUNS:
-        setup = random_setup(pick)
+        setup = random_setup(pick, named=len(errors["goals"]) >= RUNS - WITH_NAMED_TRACKS)
         run = setup.run(pick([3, 5, 9]))
         try:
             exact = {aim: exact_run(run, aim, setup.rules, WorkLimit(steps=4_000_000)) for aim in errors}

@@ -11,7 +11,7 @@ CASES = [
     case
     for file in ("odds.json", "variants.json")
     for case in json.loads((EXAMPLES / file).read_text(encoding="utf-8"))["cases"]
-]
+] + json.loads((EXAMPLES / "adventure.json").read_text(encoding="utf-8"))["odds"]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["args"])

@@ -32,7 +32,7 @@ def setups(most_rolled, most_points):
         retreat=st.sampled_from(RETREAT_RULES),
     )
     party = st.lists(st.builds(Track, st.integers(1, most_points), st.booleans()), min_size=1, max_size=3).map(tuple)
-    return st.builds(Setup, rules, party, st.just("easy"), st.just("low"), st.integers(0, 1))
+    return st.builds(Setup, rules, party, st.just("easy"), st.just("low"), st.integers(0, 1), st.just(()))
 
 
 def hands(setup):

@@ -17,6 +17,7 @@ from rfyd.names import fold, pick, shorten
 from rfyd.odds import replies
 from rfyd.odds.ability_tests import ability_test_odds
 from rfyd.odds.conflicts.death import party_of, read_points
+from rfyd.odds.conflicts.named_tracks import checked_spare, spare_of
 from rfyd.odds.conflicts.outlook import Setup, compared_odds
 from rfyd.odds.conflicts.runs import MAX_CONFLICTS
 from rfyd.odds.fights.combatants import Foe, Hero
@@ -157,6 +158,7 @@ def _fight(
 @odds_command.command("conflict")
 @click.option("--tracks", default="", metavar="6,6", help="The points left to each hurt participant, AP included.")
 @click.option("--unhurt", default="", metavar="9,3", help="The same for participants at full HP and AP.")
+@click.option("--spare", metavar="4,3", help="The points left on named tracks.")
 @click.option("--difficulty", type=_one_of(Difficulty), default="normal", show_default=True)
 @click.option("--danger", type=_one_of(Danger), default="medium", show_default=True)
 @click.option(
@@ -165,19 +167,30 @@ def _fight(
 @click.option("--repeat", type=click.IntRange(1, MAX_CONFLICTS), help="Add a run of so many such conflicts.")
 @_question
 def _conflict(
-    state: State, tracks: str, unhurt: str, difficulty: Difficulty, danger: Danger, resources: int, repeat: int | None
+    state: State,
+    tracks: str,
+    unhurt: str,
+    spare: str | None,
+    difficulty: Difficulty,
+    danger: Danger,
+    resources: int,
+    repeat: int | None,
 ) -> Reply:
     """What a conflict will cost, and the chance of a death or a retreat.
 
-    With --campaign and no tracks, the party is everyone who is active there.
+    With --campaign and no tracks, the party is everyone who is active there, with their named tracks
+    unless --spare gives others.
     """
+    named = checked_spare(read_points(spare or ""))
     if tracks or unhurt:
         party = party_of(read_points(tracks), read_points(unhurt))
     elif state.active:
-        party = [pools.track_of(character, state.rules.conflict) for character in pools.Conflict().muster(state)[0]]
+        characters, _ = pools.Conflict().muster(state)
+        party = [pools.track_of(character, state.rules.conflict) for character in characters]
+        named = spare_of(characters) if spare is None else named
     else:
         raise NotUnderstood("Say who takes part, as in --tracks 6,6, or name a --campaign that has a party.")
-    setup = Setup(state.rules.conflict, tuple(party), difficulty, danger, resources)
+    setup = Setup(state.rules.conflict, tuple(party), difficulty, danger, resources, named)
     reply = replies.of_conflict(compared_odds(setup))
     return replies.joined(reply, replies.of_run(setup, repeat)) if repeat else reply
 

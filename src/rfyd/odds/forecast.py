@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from rfyd.engine.state import Monster, State
 from rfyd.errors import NotAllowed
 from rfyd.odds.ability_tests import AbilityTestOdds, ability_test_odds
+from rfyd.odds.conflicts.named_tracks import spare_of
 from rfyd.odds.conflicts.outlook import ConflictOdds, Setup, compared_odds
 from rfyd.odds.fights.combatants import FightOdds, Foe, Hero
 from rfyd.odds.fights.whole_fights import fight_odds
@@ -67,7 +68,7 @@ def for_conflict(state: State, move: Conflict) -> ConflictOdds:
     party, resources = move.muster(state)
     rules = state.rules.conflict
     tracks = tuple(track_of(character, rules) for character in party)
-    return compared_odds(Setup(rules, tracks, move.difficulty, move.danger, len(resources)))
+    return compared_odds(Setup(rules, tracks, move.difficulty, move.danger, len(resources), spare_of(party)))
 
 
 class PointsLeft(NamedTuple):

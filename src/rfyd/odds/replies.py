@@ -150,6 +150,7 @@ def of_conflict(odds: ConflictOdds) -> Reply:
         f"Changed from the draft: {changes}." if changes else "",
         f"{plural(setup.dice, 'die', 'dice')} and {plural(setup.pool.nulls, 'Null')}. "
         f"Someone must die or the party retreat: {percent(odds.death)}.",
+        f"This counts {plural(sum(setup.spare), 'point')} on named tracks." if any(setup.spare) else "",
         setup.rules.past_cap(setup.pool_size),
         f"Total cost: {decimal(odds.mean)} on average, or {decimal(odds.per_head)} a head. "
         f"No cost: {percent(odds.no_cost)}.",

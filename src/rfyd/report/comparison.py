@@ -18,6 +18,7 @@ from rfyd.engine.state import State
 from rfyd.errors import NotUnderstood, Refusal
 from rfyd.names import pick, shorten
 from rfyd.odds.conflicts.death import party_of, read_points
+from rfyd.odds.conflicts.named_tracks import checked_spare, spare_of
 from rfyd.odds.conflicts.outlook import Setup
 from rfyd.odds.conflicts.runs import MAX_CONFLICTS
 from rfyd.report.figures import HERO_HP
@@ -68,12 +69,14 @@ class Comparison(NamedTuple):
     danger: Danger = "high"
     resources: int = 0
     conflicts: int = 5
+    spare: tuple[int, ...] = ()
 
     @property
     def columns(self) -> list[Column]:
         """Rules that allow fewer resources spend as many as they can."""
+        setup = Setup(DRAFT, self.party, self.difficulty, self.danger, spare=self.spare)
         return [
-            Column(letter, Setup(rules, self.party, self.difficulty, self.danger, min(self.resources, rules.resources)))
+            Column(letter, setup._replace(rules=rules, resources=min(self.resources, rules.resources)))
             for letter, rules in (("", DRAFT), *self.variants)
         ]
 
@@ -87,6 +90,7 @@ class Comparison(NamedTuple):
     def query(self) -> dict[str, str]:
         """The keys of the address. A variant is a named starting point, with the rules that differ from it."""
         keys = {"unhurt": self.points(unhurt=True), "tracks": self.points(unhurt=False)}
+        keys |= {"spare": ",".join(map(str, self.spare))}
         keys |= {"difficulty": self.difficulty, "danger": self.danger}
         keys |= {"resources": str(self.resources), "repeat": str(self.conflicts)}
         for letter, rules in self.variants:
@@ -99,9 +103,11 @@ class Comparison(NamedTuple):
 
 def for_campaign(state: State) -> Comparison:
     """The campaign's party as it stands, and its own conflict rules if it has changed any."""
-    party = tuple(track_of(character, DRAFT) for character in state.active[:MAX_PARTICIPANTS])
+    characters = state.active[:MAX_PARTICIPANTS]
+    party = tuple(track_of(character, DRAFT) for character in characters)
     usual, rules = Comparison(), state.rules.conflict
-    return Comparison(party or usual.party, (("a", rules),) if rules != DRAFT else usual.variants)
+    variants = (("a", rules),) if rules != DRAFT else usual.variants
+    return Comparison(party or usual.party, variants, spare=spare_of(characters))
 
 
 def read_comparison(query: Mapping[str, str]) -> Comparison:
@@ -116,6 +122,7 @@ def read_comparison(query: Mapping[str, str]) -> Comparison:
         DANGERS[_choice(query, "danger", DANGERS, usual.danger)],
         _number(query, "resources", range(MAX_RESOURCES + 1), usual.resources),
         _number(query, "repeat", range(1, MAX_CONFLICTS + 1), usual.conflicts),
+        checked_spare(read_points(query.get("spare", ""))),
     )
 
 

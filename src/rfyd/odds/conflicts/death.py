@@ -11,6 +11,7 @@ from rfyd.engine.conflict_rules import DRAFT, MAX_PARTICIPANTS
 from rfyd.errors import NotAllowed, NotUnderstood
 from rfyd.names import shorten
 from rfyd.odds.conflicts import survival_by_hands, survival_by_states
+from rfyd.odds.conflicts.named_tracks import as_tracks, checked_spare
 from rfyd.odds.conflicts.party_states import capacity, party_state
 from rfyd.odds.conflicts.pool import Pool, checked_pool
 from rfyd.odds.estimates import SEED, Estimate, share_of
@@ -26,14 +27,18 @@ _MAX_SEARCH_STEPS = 300_000  # for all the trials
 _POSITIONS_FOR_A_DIE = 4
 
 
-def death_chance(dice: int, danger: int, nulls: int, tracks: Iterable[int], unhurt: Iterable[int] = ()) -> Fraction:
+def death_chance(
+    dice: int, danger: int, nulls: int, tracks: Iterable[int], unhurt: Iterable[int] = (), *, spare: Iterable[int] = ()
+) -> Fraction:
     """The exact chance that someone must die or the party retreat, even with the best placement.
 
     The pool is that of `conflict_cost`, under the draft's rules. `tracks` are the points (AP and HP) left to each hurt
-    participant. `unhurt` are those of the others, who survive any first consequence.
+    participant. `unhurt` are those of the others, who survive any first consequence. `spare` are the points left on
+    named tracks, which take a consequence only where it fits whole.
     """
     pool = checked_pool(dice, danger, nulls, DRAFT.sides, DRAFT.cap)
-    return 1 - Fraction(survival_by_hands.rolls_survived(party_of(tracks, unhurt), pool), pool.rolls)
+    every = party_of(tracks, unhurt) + as_tracks(checked_spare(spare), pool)
+    return 1 - Fraction(survival_by_hands.rolls_survived(every, pool), pool.rolls)
 
 
 def read_points(typed: str) -> list[int]:

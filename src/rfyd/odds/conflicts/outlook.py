@@ -6,6 +6,7 @@ from typing import NamedTuple
 from rfyd.engine.conflict_rules import ConflictRules, Danger, Difficulty
 from rfyd.odds.conflicts.cost import cost_of
 from rfyd.odds.conflicts.death import death_on
+from rfyd.odds.conflicts.named_tracks import as_tracks
 from rfyd.odds.conflicts.pool import Pool, pool_of
 from rfyd.odds.conflicts.runs import Run, run_of
 from rfyd.odds.distribution import Distribution, mean_of
@@ -14,13 +15,14 @@ from rfyd.rules.conflicts.placement import Track
 
 
 class Setup(NamedTuple):
-    """A conflict that is about to be rolled."""
+    """A conflict that is about to be rolled. `spare` are the points left on the party's named tracks."""
 
     rules: ConflictRules
     party: tuple[Track, ...]
     difficulty: Difficulty
     danger: Danger
     resources: int = 0
+    spare: tuple[int, ...] = ()
 
     @property
     def tracks(self) -> list[Track]:
@@ -43,10 +45,11 @@ class Setup(NamedTuple):
 
     def death(self) -> Estimate:
         """The chance that someone must die or the party retreat."""
-        return death_on(self.tracks, self.pool)
+        pool = self.pool
+        return death_on(self.tracks + as_tracks(self.spare, pool), pool)
 
     def run(self, conflicts: int) -> Run:
-        return run_of(self.tracks, self.pool, conflicts)
+        return run_of(self.tracks, self.pool, conflicts, self.spare)
 
 
 class ConflictOdds(NamedTuple):

@@ -17,6 +17,7 @@ from msgspec.structs import replace
 from rfyd.engine.conflict_rules import DRAFT, ConflictRules, RetreatRule
 from rfyd.errors import NotAllowed
 from rfyd.odds.conflicts.death import always_survives, death_on
+from rfyd.odds.conflicts.named_tracks import as_tracks
 from rfyd.odds.conflicts.party_states import Party, after_consequence, after_retreat, party_state, steps_to_follow
 from rfyd.odds.conflicts.pool import Pool
 from rfyd.odds.conflicts.simulated_runs import Aim, simulated_run
@@ -30,13 +31,17 @@ _MAX_STEPS = 2_500_000  # a step is one roll, from one state, in one conflict
 _STEPS_TO_FIND_A_STATE = 20  # for each size of consequence or price, and each step that it takes to follow
 
 Hand: TypeAlias = tuple[int, ...]  # a roll's consequences after the Nulls, dearest first
+Standing: TypeAlias = tuple[Party, Party]  # the participants, and apart from them their named tracks
 BestAfter: TypeAlias = Callable[[list[int]], list[int]]
 
 
 class Run(NamedTuple):
+    """The `named` tracks take consequences as the participants' `tracks` do, but cannot bear a retreat."""
+
     tracks: tuple[Track, ...]
     pool: Pool
     conflicts: int
+    named: tuple[Track, ...] = ()
 
     def all_won(self) -> Estimate:
         """The best chance of never having to retreat."""
@@ -51,18 +56,18 @@ class Run(NamedTuple):
         return _best(self, "stubborn", retreat)
 
 
-def run_of(tracks: Sequence[Track], pool: Pool, conflicts: int) -> Run:
+def run_of(tracks: Sequence[Track], pool: Pool, conflicts: int, spare: Sequence[int] = ()) -> Run:
     if not 1 <= conflicts <= MAX_CONFLICTS:
         raise NotAllowed(f"A run holds from 1 to {MAX_CONFLICTS} conflicts.")
-    return Run(tuple(sorted(tracks)), pool, conflicts)
+    return Run(tuple(sorted(tracks)), pool, conflicts, tuple(as_tracks(spare, pool, conflicts)))
 
 
 @lru_cache(maxsize=500)
 def _best(run: Run, aim: Aim, retreat: RetreatRule) -> Estimate:
-    if always_survives(*run):
+    if always_survives(run.tracks + run.named, run.pool, run.conflicts):
         return Estimate(Fraction(1 if aim == "all-won" else run.conflicts))
     if run.conflicts == 1:
-        death = death_on(run.tracks, run.pool)
+        death = death_on(run.tracks + run.named, run.pool)
         return Estimate(1 - death.value, death.margin)
     rules = replace(DRAFT, retreat=retreat)
     try:
@@ -78,12 +83,12 @@ def exact_run(run: Run, aim: Aim, rules: ConflictRules, limit: WorkLimit) -> Fra
     costs, prices = {cost for hand in hands for cost in hand}, set(price_of.values())
     # A hand is placed by adding one die to a shorter hand, so those are needed too, even if they cannot be rolled.
     shortest_first = sorted({hand[at:] for hand in hands for at in range(len(hand))}, key=len)
-    start = party_state(run.tracks)
-    work = len(shortest_first) * run.conflicts * (1 + len(start) // 6)  # each die is tried on every track
-    work += _STEPS_TO_FIND_A_STATE * len(costs | prices) * steps_to_follow(start)
+    start, every = (party_state(run.tracks), party_state(run.named)), party_state(run.tracks + run.named)
+    work = len(shortest_first) * run.conflicts * (1 + len(every) // 6)  # each die is tried on every track
+    work += _STEPS_TO_FIND_A_STATE * len(costs | prices) * steps_to_follow(every)
     states = _states(start, costs, prices, work, limit)
-    best_after_die = {cost: _best_after(states, after_consequence, cost) for cost in costs}
-    best_after_retreat = {price: _best_after(states, after_retreat, price) for price in prices}
+    best_after_die = {cost: _best_after(states, _after_die, cost) for cost in costs}
+    best_after_retreat = {price: _best_after(states, _after_fleeing, price) for price in prices}
 
     # Worths are whole numbers over `scale`. The last in each list stands for a death, and is below every other.
     worth, scale = [int(aim == "all-won")] * len(states) + [-1], 1
@@ -123,13 +128,24 @@ def _hands(pool: Pool, limit: WorkLimit) -> dict[Hand, int]:
     return hands
 
 
-def _states(start: Party, costs: set[int], prices: set[int], work: int, limit: WorkLimit) -> dict[Party, int]:
+def _after_die(state: Standing, cost: int) -> list[Standing]:
+    party, named = state
+    following = [(each, named) for each in after_consequence(party, cost)]
+    return following + [(party, each) for each in after_consequence(named, cost)] if named else following
+
+
+def _after_fleeing(state: Standing, price: int) -> list[Standing]:
+    party, named = state
+    return [(each, named) for each in after_retreat(party, price)]
+
+
+def _states(start: Standing, costs: set[int], prices: set[int], work: int, limit: WorkLimit) -> dict[Standing, int]:
     """Every state that the party can come to, numbered from the one that it starts in. Each costs so much `work`."""
     numbers, pending = {start: 0}, [start]
     limit.spend(work)
     for party in pending:
         give_way()
-        following = [after_consequence(party, cost) for cost in costs] + [after_retreat(party, each) for each in prices]
+        following = [_after_die(party, cost) for cost in costs] + [_after_fleeing(party, each) for each in prices]
         for state in (state for states in following for state in states):
             if state not in numbers:
                 limit.spend(work)
@@ -138,7 +154,7 @@ def _states(start: Party, costs: set[int], prices: set[int], work: int, limit: W
     return numbers
 
 
-def _best_after(states: dict[Party, int], after: Callable[[Party, int], tuple[Party, ...]], cost: int) -> BestAfter:
+def _best_after(states: dict[Standing, int], after: Callable[[Standing, int], list[Standing]], cost: int) -> BestAfter:
     """A function from what every state is worth, to the best that each can be worth once it has taken this cost."""
     options = [[states[state] for state in after(party, cost)] for party in states] + [[]]
     # Reading one option of every state at once is several times quicker than a loop over the states.

@@ -30,8 +30,11 @@ _POSITIONS_FOR_A_DIE = 2
 _MAX_TOTALS = 100
 
 
-def simulated_run(tracks: tuple[Track, ...], pool: Pool, conflicts: int, aim: Aim, rules: ConflictRules) -> Estimate:
-    runs = min(_MAX_RUNS, _SAMPLED_DICE // (conflicts * pool.most_paid))
+def simulated_run(
+    people: tuple[Track, ...], pool: Pool, conflicts: int, named: tuple[Track, ...], aim: Aim, rules: ConflictRules
+) -> Estimate:
+    tracks = people + named
+    runs = min(_MAX_RUNS, max(_FEWEST_RUNS, _SAMPLED_DICE // (conflicts * pool.most_paid * (1 + len(named) // 20))))
     hands, dearest = iter(_sample(pool, runs * conflicts)), pool.consequences[-1].cost
     worth = _worth_of_points(pool, conflicts, sum(points - 1 for points, _ in tracks))
     results: list[int] = []
@@ -44,7 +47,7 @@ def simulated_run(tracks: tuple[Track, ...], pool: Pool, conflicts: int, aim: Ai
             if (stay := _after_paying(party, hand, dearest if to_go else 0)) is None:
                 stay, steps = _after_searching(party, hand)
                 searched += steps
-            go = _after_retreat(party, rules.retreat_price(hand))
+            go = _after_retreat(party, len(people), rules.retreat_price(hand))
             if stay and (aim != "goals" or 1 + worth(to_go, stay) >= worth(to_go, go)):
                 party, won = stay, won + 1
             else:
@@ -92,11 +95,12 @@ def _after_searching(party: list[Track], hand: Sequence[int]) -> tuple[list[Trac
     return left, allowed - steps.left
 
 
-def _after_retreat(party: list[Track], price: int) -> list[Track]:
+def _after_retreat(party: list[Track], people: int, price: int) -> list[Track]:
+    """The first so many tracks are `people`, and only they can bear it."""
     if not price:
         return party
-    weakest, *others = sorted(party)
-    return [Track(max(1, weakest.points - price)), *others]
+    weakest, *others = sorted(party[:people])
+    return [Track(max(1, weakest.points - price)), *others, *party[people:]]
 
 
 def _worth_of_points(pool: Pool, conflicts: int, room: int) -> Callable[[int, list[Track]], float]:
