@@ -6,6 +6,7 @@ import re
 SLOTS = {
     "name": ["Ada", "Bram", "Pip", "Wren", "Ghoul", "Ghoul 2", "ada", "Óskar Quill"],
     "word": ["Rope", "Bold", "Torches", "rope", "Concept", "Mail"],
+    "track": ["Nerve", "Nerve", "nerve", "Cover", "HP"],
     "text": ["Rain again.", "She said “no”.", "부산 sleeps", ""],
     "n": [1, 2, 3, 5, 0, -1, 30],
     "ability": ["str", "dex", "con", "luck"],
@@ -47,6 +48,9 @@ LINES = """
 /tick <thread> <n> | /close <thread> | /forget thread=<thread> | /forget npc=<name> | /forget monster=<foe>
 /trait <who> item=<word> armor=<armor> | /trait <who> scar=<word> | /reword <who> <trait> <word> | /drop <who> <trait>
 /rename <who> <name> | /rename <foe> <name> | /set <who> <figure>=<n> | /set <foe> <figure>=<n>
+/trait <who> condition=<word> | /drop <who> <trait> scar=yes | /test <who> <ability> use=<trait>
+/track <who> <track> size=<n> | /harm <who> <n> track=<track> | /heal <who> <n> track=<track>
+/ask What does she want? | /react <name> to=<who> | /react <foe>
 /adopt <n> | /set <who> status=<status> | /set <who> status=<status> hp=<n> | /overrule <verdict> Because
 /overrule <verdict> entry=<entry> Because | /edit <entry> <text> | /delete <entry> | /delete | /finish | /settle
 /sequel <text> | /reframe entry=<entry> location=<word> | /paperhero <name> str=<n> dex=9 con=<n> int=9 wis=9 cha=9
@@ -64,6 +68,7 @@ IN_ADVENTURE = """
 """
 IN_CONFLICT = """
 /narrate <face> <text> | /narrate <face> on=<who> | /narrate <face> on=<who> fall=yes | /narrate <face> fall=yes
+/narrate <face> on=<who> track=<track> | /narrate <face> on=<who> condition=<word> | /track <who> <track> size=<n>
 /null <face> | /null <face>,<n> | /settle | /finish <text> | /retreat on=<who> | /turns Noor,Sam
 """
 IN_FIGHT = "/attack <who> <foe> <edge> | /defend <who> <foe> | /overrule <verdict> Because | /spare <down> <word>"
@@ -76,13 +81,14 @@ def templates(text):
 def slots_for(state, entries):
     """What each slot can hold in a campaign of this state, whose last entries have these numbers."""
     party, conflict = state["characters"], state["conflict"] or {"safe": [], "costly": []}
+    kinds = ("tags", "items", "scars", "conditions")
     names = {
         "who": [each["name"] for each in party],
         "down": [each["name"] for each in party if each["status"] == "down"],
         "gone": [each["name"] for each in party if each["status"] in ("dead", "retired")],
         "foe": [each["name"] for each in state["monsters"]],
         "supply": [name for each in party for name in each.get("supplies", ())],
-        "trait": [name for each in party for kind in ("tags", "items", "scars") for name in each.get(kind, ())],
+        "trait": [name for each in party for kind in kinds for name in each.get(kind, ())],
         "thread": [each["name"] for each in state["threads"]],
     }
     numbers = {"face": conflict["safe"] + conflict["costly"], "entry": entries}

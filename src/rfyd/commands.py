@@ -15,6 +15,7 @@ from rfyd.rules.heroes.creation import Ally, Hero, Swap
 from rfyd.rules.heroes.levels import LevelUp
 from rfyd.rules.heroes.pack import Gain, Give, Iconic, Lose
 from rfyd.rules.heroes.paper_heroes import PaperHero
+from rfyd.rules.heroes.tracks import Track
 from rfyd.rules.heroes.traits import Drop, Reword, Trait
 from rfyd.rules.heroes.usage import Buy, Discard, Restock, Supply, Use, Windfall
 from rfyd.rules.heroes.wounds import Die, Harm, Heal, Rest, Spare
@@ -22,6 +23,7 @@ from rfyd.rules.house import Rule
 from rfyd.rules.ideas.exploring import NextRoom
 from rfyd.rules.ideas.genres import Genre
 from rfyd.rules.ideas.random_moves import QuickStart, Random
+from rfyd.rules.ideas.reactions import React
 from rfyd.rules.ideas.what_now import Stuck, Take
 from rfyd.rules.merging.clashes import Adopt
 from rfyd.rules.notebook.maps import Go, Path, Put
@@ -84,6 +86,7 @@ __all__ = [
     "Put",
     "QuickStart",
     "Random",
+    "React",
     "Redo",
     "Reframe",
     "Remind",
@@ -111,6 +114,7 @@ __all__ = [
     "Test",
     "Thread",
     "Tick",
+    "Track",
     "Trait",
     "Turns",
     "Undo",

@@ -11,9 +11,10 @@ from rfyd.errors import Refusal
 from rfyd.rules.awaiting import awaiting
 from rfyd.rules.conflicts import pools
 from rfyd.rules.editing.edits import prose_of
+from rfyd.rules.rolls import offers
 from rfyd.wording.entries import plain, shown
 
-_TRACK = ("name", "status", "hp", "max_hp", "ap", "max_ap", "kind", "scars")
+_TRACK = ("name", "status", "hp", "max_hp", "ap", "max_ap", "kind", "scars", "conditions")
 _ADVENTURE = ("name", "goal", "opponent", "stakes", "length", "progress", "threat", "finale", "discovery", "omen")
 _SHEET = ("level", "scenes", "abilities", "concept", "tags", "aspects", "items", "armor", "purchase_power", "supplies")
 
@@ -24,14 +25,18 @@ def _keys(thing: object, *keys: str) -> dict[str, Any]:
 
 def _character(character: Character) -> dict[str, Any]:
     pack = [{"name": thing, "count": count} for thing, count in character.pack.items()]
-    return _keys(character, *_TRACK, *(_SHEET if character.kind == "hero" else ())) | {"pack": pack}
+    tracks = [_keys(track, "name", "points", "size") for track in character.tracks]
+    return _keys(character, *_TRACK, *(_SHEET if character.kind == "hero" else ())) | {"pack": pack, "tracks": tracks}
 
 
 def _conflict(state: State) -> dict[str, Any] | None:
     if not (conflict := state.conflict):
         return None
-    bearers, survivable = pools.suggested_bearers(state), pools.survivable(state)
-    placed = [{"face": conflict.dice[at].face, "on": bearer.name} for at, bearer in bearers.items()]
+    bearers, survivable = pools.suggestion(state), pools.survivable(state)
+    placed = [
+        {"face": conflict.dice[at].face, "on": character.name} | ({"track": track.name} if track else {})
+        for at, (character, track) in bearers.items()
+    ]
     return _keys(conflict, "goal", "method", "party", "danger", "nulls", "narrators") | {
         "safe": conflict.faces(safe=True),
         "costly": conflict.faces(safe=False),
@@ -55,7 +60,7 @@ def state_json(name: str, view: View) -> dict[str, Any]:
         "scenes_completed": state.scenes_completed,
         "scene": state.scene and _keys(state.scene, "number", "location", "purpose", "pieces"),
         "adventure": state.adventure and _keys(state.adventure, *_ADVENTURE),
-        "ideas": [_keys(idea, "text", "label", "kind") for idea in state.ideas],
+        "ideas": [offers.shown(idea) for idea in state.ideas],
         "characters": [_character(character) for character in state.characters],
         "monsters": [_keys(each, "name", "status", "level", "hp", "max_hp", "damage", "dc") for each in state.monsters],
         "conflict": _conflict(state),

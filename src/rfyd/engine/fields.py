@@ -7,7 +7,7 @@ MAX_ENTRY = 100_000
 
 Refers: TypeAlias = Literal[
     "", "character", "fighter", "monster", "trait", "supply", "gear", "thread", "page", "npc", "place", "anyone",
-    "table", "rule", "world",
+    "table", "rule", "world", "track",
 ]  # fmt: skip
 
 

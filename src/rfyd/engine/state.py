@@ -17,10 +17,10 @@ Ability: TypeAlias = Literal["str", "dex", "con", "int", "wis", "cha"]
 Status: TypeAlias = Literal["active", "down", "dead", "retired", "beaten"]
 Armor: TypeAlias = Literal["none", "light", "medium", "heavy"]
 UsageDie: TypeAlias = Literal["d20", "d12", "d10", "d8", "d6", "d4"]
-Category: TypeAlias = Literal["tag", "aspect", "item", "scar"]
+Category: TypeAlias = Literal["tag", "aspect", "item", "scar", "condition"]
 
 ABILITIES: tuple[Ability, ...] = ("str", "dex", "con", "int", "wis", "cha")
-CATEGORIES: tuple[Category, ...] = ("tag", "aspect", "item", "scar")
+CATEGORIES: tuple[Category, ...] = ("tag", "aspect", "item", "scar", "condition")
 
 
 class HouseRules(Struct):
@@ -108,7 +108,8 @@ class Character(Fighter, kw_only=True):
     may_swap: bool = False
 
     def traits(self, category: Category) -> list[str]:
-        return {"tag": self.tags, "aspect": self.aspects, "item": self.items, "scar": self.scars}[category]
+        lists = (self.tags, self.aspects, self.items, self.scars, self.conditions)
+        return lists[CATEGORIES.index(category)]
 
 
 class Monster(Fighter, kw_only=True):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rfyd.campaign.story.log import apply_events
 from rfyd.engine import Entry, lonelog
 from rfyd.engine.notebook import Page
-from rfyd.engine.state import Character, State
+from rfyd.engine.state import CATEGORIES, Character, State
 from rfyd.export.adventure_parts import Part
 from rfyd.export.escaping import contained, front_matter, literal
 from rfyd.export.lonelog_names import LastNames
@@ -119,7 +119,8 @@ def _sheet(character: Character, state: State) -> str:
         values += [f"Level {character.level}", *(f"{name} {score}" for name, score, _ in scores(character, state))]
         values.append(f"Wealth {character.purchase_power or 'depleted'}")
     values += [f"{lonelog.value(name)} {die or 'depleted'}" for name, die in character.supplies.items()]
-    lists = {"tag": character.tags, "aspect": character.aspects, "item": items(character), "scar": character.scars}
+    values += [f"{lonelog.value(track.name)} {track.points}/{track.size}" for track in character.tracks]
+    lists = {kind: items(character) if kind == "item" else character.traits(kind) for kind in CATEGORIES}
     values += [lonelog.category(name, each) for name, each in lists.items()]
     return lonelog.tag("PC", character.name, *values, "" if character.status == "active" else character.status)
 

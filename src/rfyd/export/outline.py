@@ -13,6 +13,7 @@ from rfyd.names import listing
 from rfyd.rules.heroes.creation import PURCHASE_POWER, modifier
 from rfyd.rules.notebook.world import PARTS
 from rfyd.wording.entries import signature
+from rfyd.wording.recap import named_tracks
 from rfyd.wording.sheet import items, pack
 
 
@@ -84,6 +85,7 @@ def rank_and_points(character: Character) -> str:
 
 def sheet_facts(character: Character) -> list[tuple[str, str]]:
     lists = {f"{kind.title()}s": items(character) if kind == "item" else character.traits(kind) for kind in CATEGORIES}
+    lists["Tracks"] = named_tracks(character)
     lists["Supplies"] = [f"{name} {die or '(depleted)'}" for name, die in character.supplies.items()]
     lists["Pack"] = pack(character)
     if character.kind == "hero":

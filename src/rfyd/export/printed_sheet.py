@@ -12,6 +12,7 @@ from rfyd.rules.heroes import usage
 from rfyd.rules.heroes.creation import PURCHASE_POWER
 from rfyd.rules.heroes.levels import RETIREMENT_LEVEL
 from rfyd.rules.rolls import ability_tests
+from rfyd.wording.recap import named_tracks
 from rfyd.wording.sheet import items, pack
 
 MAX_BOXES = 27
@@ -39,6 +40,7 @@ class Sheet:
     supplies: list[tuple[str, str]] = field(default_factory=list)
     name: str = ""
     concept: str = ""
+    tracks: str = ""  # the named ones
     portrait: str | None = None  # a picture's address
 
     most_boxes = MAX_BOXES
@@ -65,13 +67,15 @@ def blank() -> Sheet:
 
 
 def filled(campaign: str, state: State, character: Character) -> Sheet:
-    lists = {"Tags": character.tags, "Aspects": character.aspects, "Items": items(character), "Scars": character.scars}
+    lists = {"Tags": character.tags, "Aspects": character.aspects, "Items": items(character)}
     lists["Items"] += [f"Pack, no bonus: {', '.join(pack(character))}"] if character.pack else []
+    lists["Scars"] = [*(f"Condition, −1: {each}" for each in character.conditions), *character.scars]
     die = character.purchase_power
     wealth = (f"Purchase Power: {PURCHASE_POWER[die]}", die) if die else ("Purchase Power", "depleted")
     supplies = [(_cut(name, 22 if die is None else 30), die or "depleted") for name, die in character.supplies.items()]
     sheet = Sheet(_cut(campaign, 56), character, state.rules)
     sheet.name, sheet.concept = _cut(character.name, 90), _cut(character.concept, 210)
+    sheet.tracks = _cut(", ".join(named_tracks(character)), 100)
     sheet.scores = [*scores(character, state)] or sheet.scores
     sheet.lists = {label: _fitted(each) for label, each in lists.items()}
     sheet.supplies = _rows([wealth if character.kind == "hero" else ("", ""), *supplies])

@@ -186,11 +186,15 @@ class _Offering:
             names = known_names(field.refers, state)
             return {each.name: points(each) for each in state.fighters if each.name in names}
         if field.refers == "trait":
-            traits = {trait: kind for hero in self.heroes() for trait, kind in categories(hero).items()}
+            traits = {trait: kind for each in self.characters() for trait, kind in categories(each).items()}
             usable = {trait: term(kind) for trait, kind in traits.items() if kind != "scar" or not field.many}
             return {CONCEPT: "the Concept"} | usable
         if field.refers == "supply":
-            return {name: die or "depleted" for hero in self.heroes() for name, die in hero.supplies.items()}
+            return {name: die or "depleted" for each in self.characters() for name, die in each.supplies.items()}
+        if field.refers == "track":
+            return {
+                track.name: f"{track.points} of {track.size}" for each in self.characters() for track in each.tracks
+            }
         if field.refers == "gear":
             return {thing: f"{each.name}: {count}" for each in state.characters for thing, count in each.pack.items()}
         if field.refers == "rule":
@@ -228,13 +232,13 @@ class _Offering:
             return dict.fromkeys(map(str, costly), "costly")
         return {}
 
-    def heroes(self) -> list[Character]:
-        """The hero whom the line names, or else all who are in play."""
-        heroes = {each.name: each for each in self.state.characters if each.kind == "hero"}
+    def characters(self) -> list[Character]:
+        """The character whom the line names, or else all who are in play."""
+        party = {each.name: each for each in self.state.characters}
         typed = self.given.get("party", self.given.get("who", "")).split(",")
         typed += [" ".join(word.value for word in self.words[:size]) for size in (1, 2, 3)]
-        named = [heroes[name] for each in typed for name in matches(each, heroes)]
-        return named or [hero for hero in heroes.values() if hero.in_play]
+        named = [party[name] for each in typed for name in matches(each, party)]
+        return named or [each for each in party.values() if each.in_play]
 
     def tables(self) -> dict[str, str]:
         """A table goes by its name, or by its key where several share the name."""

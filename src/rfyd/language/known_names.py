@@ -26,6 +26,8 @@ def known_names(refers: Refers, state: State, pages: Sequence[PageTitle] = ()) -
         return [CONCEPT, *(trait for character in state.characters for trait in categories(character))]
     if refers == "supply":
         return [supply for character in state.characters for supply in character.supplies]
+    if refers == "track":
+        return [track.name for character in state.characters for track in character.tracks]
     if refers == "gear":
         return [thing for character in state.characters for thing in character.pack]
     if refers == "rule":

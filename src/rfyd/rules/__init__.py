@@ -11,6 +11,7 @@ import_all(
     *("heroes.usage", "heroes.pack", "notebook.pages", "notebook.threads", "notebook.maps", "notebook.reminders"),
     *("heroes.traits", "heroes.wounds", "editing.corrections", "editing.overruling", "editing.edits", "house"),
     *("conflicts.variants", "story.careers", "fights.fleeing", "merging.clashes", "heroes.paper_heroes"),
+    "heroes.tracks",
 )
 
 EVENTS = tuple(event_kinds())

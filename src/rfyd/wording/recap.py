@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from rfyd.engine import sentences
-from rfyd.engine.state import Fighter, State, Thread
+from rfyd.engine.state import Character, Fighter, State, Thread
 from rfyd.engine.terms import numbers
 from rfyd.names import plural, shorten, some_of
 from rfyd.rules.awaiting import awaiting
@@ -14,10 +14,16 @@ MAX_NAMED = 9
 
 
 def points(fighter: Fighter) -> str:
-    """`9 of 11 HP, 2 of 2 AP`, or the status of someone who is out of play."""
+    """`9 of 11 HP, 2 of 2 AP, 3 of 4 Nerve`, or the status of someone who is out of play."""
     if fighter.status != "active":
         return fighter.status
-    return f"{fighter.hp} of {fighter.max_hp} HP" + (f", {fighter.ap} of {fighter.max_ap} AP" if fighter.max_ap else "")
+    armor = [f"{fighter.ap} of {fighter.max_ap} AP"] if fighter.max_ap else []
+    return ", ".join([f"{fighter.hp} of {fighter.max_hp} HP", *armor, *named_tracks(fighter)])
+
+
+def named_tracks(fighter: Fighter) -> list[str]:
+    tracks = fighter.tracks if isinstance(fighter, Character) else []
+    return [f"{track.points} of {track.size} {track.name}" for track in tracks]
 
 
 def thread_title(thread: Thread) -> str:
@@ -51,6 +57,7 @@ def recap(state: State) -> list[str]:
     lines += [shorten(line, 400) for line in adventure_lines(state.adventure)] + _scene(state)
     groups = {
         "The party": [f"{each.name} ({points(each)})" for each in [*state.active, *state.down]],
+        "Conditions": [f"{condition} ({each.name})" for each in state.active for condition in each.conditions],
         "Facing": [f"{each.name} ({points(each)})" for each in state.monsters if each.status == "active"],
         "Open threads": [thread_title(thread) for thread in state.threads if thread.status == "open"],
     }

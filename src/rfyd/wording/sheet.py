@@ -6,15 +6,15 @@ from rfyd.engine.conflict_rules import SETTINGS
 from rfyd.engine.notebook import Page
 from rfyd.engine.pictures import without_pictures
 from rfyd.engine.state import Character, HouseRules, State
-from rfyd.engine.terms import numbers, signed, term
+from rfyd.engine.terms import signed, term
 from rfyd.names import listing, plural
 from rfyd.rules import house
-from rfyd.rules.conflicts import pools
 from rfyd.rules.heroes.creation import PURCHASE_POWER, modifier
 from rfyd.rules.heroes.levels import RETIREMENT_LEVEL
 from rfyd.rules.heroes.pack import counted
 from rfyd.rules.notebook.world import PARTS
 from rfyd.wording.adventure import adventure_lines
+from rfyd.wording.conflict import piles
 from rfyd.wording.recap import points, thread_title
 
 
@@ -40,8 +40,9 @@ def pack(character: Character) -> list[str]:
 
 
 def sheet(character: Character, rules: HouseRules) -> list[str]:
+    marks = {"Scars": _traits(character.scars), "Conditions": _traits(character.conditions)}
     if character.kind == "ally":
-        carried = {"Scars": _traits(character.scars), "Pack": _traits(pack(character))}
+        carried = marks | {"Pack": _traits(pack(character))}
         return [f"{character.name}: ally, {points(character)}", *labelled(carried)]
     hero, wealth = character, character.purchase_power
     rising = hero.in_play and hero.level < RETIREMENT_LEVEL
@@ -52,7 +53,7 @@ def sheet(character: Character, rules: HouseRules) -> list[str]:
         "Tags": _traits(hero.tags),
         "Aspects": _traits(hero.aspects),
         "Items": _traits(items(hero)),
-        "Scars": _traits(hero.scars),
+        **marks,
         "Purchase Power": f"{PURCHASE_POWER[wealth]} {wealth}" if wealth else "depleted",
         "Supplies": _traits(f"{name} {die or 'depleted'}" for name, die in hero.supplies.items()),
         "Pack": _traits(pack(hero)),
@@ -76,34 +77,6 @@ def scene(state: State) -> list[str]:
     return labelled(
         {f"Scene {now.number}": now.location or "open", "Purpose": now.purpose, "Pieces": _traits(now.pieces)}
     )
-
-
-def suggested_placement(state: State) -> str:
-    """`Ada takes 3 and 2; Pip takes 1`, in an order that can be played as it is read."""
-    conflict, shares = pools.open_conflict(state), dict[str, list[str]]()
-    for at, bearer in pools.suggested_bearers(state).items():
-        shares.setdefault(bearer.name, []).append(str(conflict.dice[at].face))
-    return "; ".join(f"{name} takes {listing(faces)}" for name, faces in shares.items())
-
-
-def free_choice(state: State) -> str:
-    """Said where some must fall and some can live, so that the suggestion is not taken for a sentence of death."""
-    some = 0 < pools.deaths(state) < len(pools.able_participants(state))
-    return "Who falls is your choice: it can be anyone, with no more deaths." if some else ""
-
-
-def piles(state: State) -> list[str]:
-    """The open conflict's dice that are still to be narrated, and where the costly ones could go."""
-    if not (conflict := state.conflict) or pools.spent(state):
-        return []
-    left = f"safe {numbers(conflict.faces(safe=True))}; costly {numbers(conflict.faces(safe=False))}"
-    if conflict.costs and conflict.rules.cost != "face":
-        left += f", which cost {numbers(map(conflict.cost, conflict.pile(safe=False)))}"
-    if unused := pools.unused_nulls(conflict):
-        left += f"; {plural(unused, 'Null')} unused"
-    deaths, choice = pools.deaths(state), free_choice(state)
-    aim = f"in this order, for the fewest deaths ({deaths})" if deaths else "so that all live"
-    return labelled({"Dice left": left, f"Suggested, {aim}": suggested_placement(state)}) + ([choice] if choice else [])
 
 
 def world(state: State) -> list[str]:

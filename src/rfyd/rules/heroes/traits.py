@@ -1,4 +1,4 @@
-"""A hero's Concept, Tags, Aspects, Items and scars, and the armour among the Items."""
+"""A hero's Concept, Tags, Aspects, Items, scars and conditions, and the armour among the Items."""
 
 from collections.abc import Iterator, Sequence
 from typing import Annotated
@@ -16,6 +16,11 @@ from rfyd.rules.overwrite_guard import Existing, Guard, Seen
 
 ARMOR_POINTS: dict[Armor, int] = {"none": 0, "light": 2, "medium": 4, "heavy": 6}
 CONCEPT = "concept"
+
+
+def category_word(category: Category) -> str:
+    """The rules' own terms have a capital."""
+    return category if category in ("scar", "condition") else term(category)
 
 
 class ConceptSet(Event, frozen=True, tag="concept-set"):
@@ -59,7 +64,7 @@ class TraitChanged(Event, frozen=True, tag="trait-changed"):
             character.armor[self.now] = armor
 
     def card(self) -> Card:
-        category = "scar" if self.category == "scar" else term(self.category)
+        category = category_word(self.category)
         if self.was and self.now:
             return Card("note", f"{self.who}'s {category} “{self.was}” is now “{self.now}”")
         return Card("note", f"{self.who} {'gains' if self.now else 'loses'} the {category} “{self.now or self.was}”")
@@ -93,9 +98,9 @@ class ArmorWorn(Event, frozen=True, tag="armor-worn"):
 
 
 def categories(character: Character) -> dict[str, Category]:
-    """Each trait and scar, with its category. A scar worded like a trait never hides it."""
+    """Each trait, condition and scar, with its category. A scar worded like a trait never hides it."""
     known: dict[str, Category] = {}
-    for category in CATEGORIES:
+    for category in sorted(CATEGORIES, key=lambda each: each == "scar"):
         for trait in character.traits(category):
             known.setdefault(trait, category)
     return known
@@ -110,8 +115,13 @@ def _find(character: Character, typed: str, known: list[str]) -> str:
 
 def add(turn: Turn, character: Character, category: Category, trait: str) -> None:
     if category != "scar":
-        claim(as_hero(character, "traits"), trait)
+        claim(character if category == "condition" else as_hero(character, "traits"), trait)
     turn.record(TraitChanged(character.name, category, "", trait))
+
+
+def has(character: Character, trait: str) -> bool:
+    """Whether a trait or a condition has these words already."""
+    return any(fold(other) == fold(trait) and kind != "scar" for other, kind in categories(character).items())
 
 
 def claim(character: Character, trait: str, but: str = "") -> None:
@@ -120,7 +130,7 @@ def claim(character: Character, trait: str, but: str = "") -> None:
         raise NotAllowed("“Concept” stands for the hero's Concept in use=. Choose another word.")
     for other, category in categories(character).items():
         if fold(other) == fold(trait) and other != but and category != "scar":
-            raise NotAllowed(f"{character.name} already has the {category.title()} {other}.")
+            raise NotAllowed(f"{character.name} already has the {category_word(category)} {other}.")
 
 
 def wear(turn: Turn, hero: Character, item: str, armor: Armor) -> None:
@@ -146,9 +156,10 @@ def give_starting(
 
 
 class Trait(Move, frozen=True, tag="trait", chapter="Sheets"):
-    """Add Tags, Aspects, Items or a scar, or set the Concept. armor= marks the first Item, new or not.
+    """Add Tags, Aspects, Items, a scar or a condition, or set the Concept. armor= marks the first Item, new or not.
 
     /trait Ada tag="Lock picker" item="Mail shirt" armor=medium
+    /trait Ada condition="Sprained wrist"
     """
 
     who: Who = ""
@@ -160,6 +171,7 @@ class Trait(Move, frozen=True, tag="trait", chapter="Sheets"):
     scar: str = ""
     seen: Seen = ()
     existing: Existing = None
+    condition: str = ""
 
     def decide(self, turn: Turn) -> None:
         character, items = turn.state.find(self.who), list(self.item)
@@ -168,14 +180,19 @@ class Trait(Move, frozen=True, tag="trait", chapter="Sheets"):
         if self.armor and not items:
             raise NotUnderstood('Say which Item is the armour, as in item="Mail shirt" armor=medium.')
         owned = [item for item in character.items if self.armor and fold(item) == fold(items[0])]
-        added = (self.tag, self.aspect, items[len(owned) :], [self.scar] if self.scar else [])
+        added = (
+            self.tag,
+            self.aspect,
+            items[len(owned) :],
+            *([one] if one else [] for one in (self.scar, self.condition)),
+        )
         for category, traits in zip(CATEGORIES, added, strict=True):
             for trait in traits:
                 add(turn, character, category, trait)
         if self.armor and (owned or self.armor != "none"):
             wear(turn, character, (owned or items)[0], self.armor)
         if not turn.events:
-            raise NotUnderstood("Give concept=, tag=, aspect=, item= or scar=.")
+            raise NotUnderstood("Give concept=, tag=, aspect=, item=, scar= or condition=.")
 
     def set_concept(self, turn: Turn, hero: Character, concept: str) -> None:
         concept = Guard(self.seen, self.existing).text(CONCEPT, hero.concept, concept, "the Concept")
@@ -183,7 +200,7 @@ class Trait(Move, frozen=True, tag="trait", chapter="Sheets"):
 
 
 class Reword(Move, frozen=True, kw_only=True, tag="reword", chapter="Sheets"):
-    """Reword a trait, a scar or the Concept.
+    """Reword a trait, a scar, a condition or the Concept.
 
     /reword Ada Climber Cat burglar
     """
@@ -208,18 +225,24 @@ class Reword(Move, frozen=True, kw_only=True, tag="reword", chapter="Sheets"):
 
 
 class Drop(Move, frozen=True, kw_only=True, tag="drop", chapter="Sheets"):
-    """Remove a trait or a scar.
+    """Remove a trait, a scar or a condition. With scar=yes a condition becomes a scar.
 
     /drop Ada Rope
+    /drop Ada "Sprained wrist" scar=yes
     """
 
     who: Who = ""
     trait: Annotated[str, Syntax("word", "trait", MAX_ENTRY)]
+    scar: bool = False
 
     def decide(self, turn: Turn) -> None:
         character = turn.state.find(self.who)
         known = categories(character)
         was = _find(character, self.trait, list(known))
+        if self.scar and known[was] != "condition":
+            raise NotAllowed(f"Only a condition becomes a scar, and “{was}” is not one.")
         if was in character.armor:
             wear(turn, character, was, "none")
         turn.record(TraitChanged(character.name, known[was], was, ""))
+        if self.scar:
+            add(turn, character, "scar", was)

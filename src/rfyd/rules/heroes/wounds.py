@@ -8,6 +8,7 @@ from rfyd.engine import MAX_ENTRY, WORD, Card, Event, Move, Syntax, Text, TextEv
 from rfyd.engine.state import Character, Fighter, Monster, State, Status
 from rfyd.errors import NeedsAnswer, NotAllowed
 from rfyd.names import listing, matches, one_line, rejoined, some_of
+from rfyd.rules.heroes.tracks import TrackName, find_track, refill, strain
 
 RECOVERY_DIE = "d4"
 AnyFighter = Annotated[str, Syntax("word", "fighter")]
@@ -189,16 +190,18 @@ def _fallen(state: State, who: str) -> Character:
 
 
 class Harm(Move, frozen=True, kw_only=True, tag="harm", chapter="Sheets"):
-    """Take points from a character or a monster: AP first, then HP. each= names several, or a whole group.
+    """Take points from a character or a monster: AP first, then HP, or from a track=. each= names several.
 
     /harm Ada 2 A fall from the wall
     /harm 3 each=Rower,Pip The boat turns over
+    /harm Ada 2 track=Nerve The portrait blinks
     """
 
     who: AnyFighter = ""
     amount: Annotated[int, WORD]
     reason: Text = ""
     each: Annotated[tuple[str, ...], Syntax(refers="fighter")] = ()
+    track: TrackName = ""
 
     def decide(self, turn: Turn) -> None:
         state, names = turn.state, [self.who] if self.who or not self.each else []
@@ -207,11 +210,16 @@ class Harm(Move, frozen=True, kw_only=True, tag="harm", chapter="Sheets"):
             names += matches(typed, able) or [typed]  # a name that matches nobody is refused below, with the cause
         fighters = {each.name: each for each in (_able_fighter(state, name, self.amount) for name in names)}
         for at, fighter in enumerate(fighters.values()):
-            harm(turn, fighter, self.amount, reason="" if at else self.reason)
+            reason = "" if at else self.reason
+            if self.track:
+                track = find_track(fighter, self.track)
+                strain(turn, state.named(fighter.name), track, self.amount, reason)
+            else:
+                harm(turn, fighter, self.amount, reason=reason)
 
 
 class Heal(Move, frozen=True, kw_only=True, tag="heal", chapter="Sheets"):
-    """Give HP back, up to full.
+    """Give HP back, or the points of a track=, up to full.
 
     /heal Ada 2 A field dressing
     """
@@ -219,9 +227,16 @@ class Heal(Move, frozen=True, kw_only=True, tag="heal", chapter="Sheets"):
     who: AnyFighter = ""
     amount: Annotated[int, WORD]
     reason: Text = ""
+    track: TrackName = ""
 
     def decide(self, turn: Turn) -> None:
         fighter = _able_fighter(turn.state, self.who, self.amount)
+        if self.track:
+            track = find_track(fighter, self.track)
+            if track.points == track.size:
+                raise NotAllowed(f"{fighter.name}'s {track.name} is full already.")
+            refill(turn, turn.state.named(fighter.name), track, self.amount, self.reason)
+            return
         if fighter.hp == fighter.max_hp:
             raise NotAllowed(f"{fighter.name} is at full HP already.")
         heal(turn, fighter, self.amount, reason=self.reason)
@@ -235,7 +250,7 @@ class Rested(TextEvent, frozen=True, tag="rested"):
 
 
 class Rest(Move, frozen=True, tag="rest", chapter="Sheets"):
-    """Rest between adventures: every active character regains all HP and AP.
+    """Rest between adventures: every active character regains all HP and AP, and refills each named track.
 
     /rest A week in a borrowed attic
     """
@@ -256,6 +271,8 @@ class Rest(Move, frozen=True, tag="rest", chapter="Sheets"):
         turn.record(Rested([character.name for character in turn.state.active], text=self.text))
         for character in turn.state.active:
             heal(turn, character, character.max_hp, character.max_ap)
+            for track in character.tracks:
+                refill(turn, character, track, track.size)
 
 
 class Spare(Move, frozen=True, kw_only=True, tag="spare", chapter="Fights"):

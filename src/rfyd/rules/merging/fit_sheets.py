@@ -1,4 +1,4 @@
-"""Traits, packs, Usage Dice and levels across copies. Each is added or removed by itself, within its bounds."""
+"""Traits, named tracks, packs, Usage Dice and levels across copies. Each changes by itself, within its bounds."""
 
 from msgspec.structs import replace
 
@@ -6,6 +6,7 @@ from rfyd.engine import Event
 from rfyd.names import fold
 from rfyd.rules.heroes.levels import LevelGained, Retired
 from rfyd.rules.heroes.pack import MAX_COUNT, PackChanged
+from rfyd.rules.heroes.tracks import TrackChanged, TrackSized, points_at, track_called
 from rfyd.rules.heroes.traits import ARMOR_POINTS, ArmorWorn, ConceptSet, TraitChanged, categories
 from rfyd.rules.heroes.usage import LADDER, SupplyDropped, UsageChanged
 from rfyd.rules.merging.fit_fighters import character_meant, plays_on
@@ -27,9 +28,37 @@ def trait_changed(event: TraitChanged, meeting: Meeting) -> Event:
     others = [fold(trait) for trait, category in categories(character).items() if category != "scar" and trait != was]
     if event.category != "scar" and fold(now) in others:
         now = ""
+    if event.category == "condition" and not event.now:
+        meeting.mark(("cleared", meeting.made.number, event.was))
+    elif now in character.scars and event.category == "scar" and ("cleared", meeting.made.number, now) in meeting.marks:
+        now = ""  # both copies made a scar of this condition
     if not (was or now):
         raise Gone
     return TraitChanged(character.name, event.category, was, now)
+
+
+@fits(TrackSized)
+def track_sized(event: TrackSized, meeting: Meeting) -> Event:
+    """A track that both copies sized is a clash. Points lost in either stay lost."""
+    thing, character = character_meant(meeting, event.who)
+    track = track_called(character, event.track)
+    name = track.name if track else event.track
+    takeable = Takeable(character.name, name, "track", {"who": character.name, "name": name}, "size")
+    if meeting.latest(("track", thing, fold(name)), event.size, takeable) != event.size or not (track or event.size):
+        raise Gone
+    return TrackSized(character.name, name, points_at(track, event.size), event.size)
+
+
+@fits(TrackChanged)
+def track_changed(event: TrackChanged, meeting: Meeting) -> Event:
+    """Points add up, between empty and full."""
+    thing, character = character_meant(meeting, event.who)
+    plays_on(meeting, thing, character)
+    if not (track := track_called(character, event.track)):
+        raise Gone
+    if (points := max(0, min(track.points + event.change, track.size))) == track.points:
+        raise Gone
+    return replace(event, who=character.name, track=track.name, change=points - track.points, points=points)
 
 
 @fits(ArmorWorn)

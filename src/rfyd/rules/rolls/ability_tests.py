@@ -7,12 +7,12 @@ from msgspec import Struct
 
 from rfyd.dice import Face
 from rfyd.engine import WORD, Card, Event, Move, Syntax, Text, Turn, Who, lonelog
-from rfyd.engine.state import Ability, Character, HouseRules, State, as_hero
+from rfyd.engine.state import Ability, Category, Character, HouseRules, State, as_hero
 from rfyd.engine.terms import numbers, signed, term, tone
 from rfyd.errors import NotAllowed, NotUnderstood
-from rfyd.names import fold, listing, pick, rejoined
+from rfyd.names import listing, pick, rejoined
 from rfyd.rules.heroes.creation import modifier
-from rfyd.rules.heroes.traits import CONCEPT, categories
+from rfyd.rules.heroes.traits import CONCEPT, categories, category_word
 from rfyd.rules.rolls import sparks
 
 Outcome: TypeAlias = Literal["epic-failure", "failure", "success", "critical-success"]
@@ -132,7 +132,7 @@ class Attempted(Move, frozen=True, kw_only=True):
                 raise NotUnderstood(f"Say which ability {character.name} tests: {listing(scores, 'or')}.")
             bonuses.append(Bonus(ability.upper(), modifier(character.abilities[ability], state.rules)))
         if self.use:
-            bonuses += [Bonus(trait, 1) for trait in _traits_used(as_hero(character, "traits"), self.use)]
+            bonuses += _brought_in(character, self.use)
         if self.mod:
             bonuses.append(Bonus("bonus" if self.mod > 0 else "penalty", self.mod))
         helper = state.find_active(self.help).name if self.help else ""
@@ -143,21 +143,25 @@ class Attempted(Move, frozen=True, kw_only=True):
         return Attempt(character, ability, tuple(bonuses), edge, helper, self.text)
 
 
-def _traits_used(hero: Character, typed: tuple[str, ...]) -> list[str]:
-    known: dict[str, str] = {trait: category for trait, category in categories(hero).items() if category != "scar"}
-    known[CONCEPT] = CONCEPT
-    used: dict[str, str] = {}
+def _brought_in(character: Character, typed: tuple[str, ...]) -> list[Bonus]:
+    """+1 for each trait, and −1 for a condition, which is outside the limit on traits."""
+    known: dict[str, Category | None] = {each: kind for each, kind in categories(character).items() if kind != "scar"}
+    if character.kind == "hero" or not known:
+        as_hero(character, "traits")
+        known[CONCEPT] = None
+    used: dict[Category | None, str] = {}
     for name in rejoined(typed, known):
-        trait = pick(f"trait of {hero.name} named", name, known, whole=True)
+        trait = pick(f"trait of {character.name} named", name, known, whole=True)
         category = known[trait]
         if category in used:
-            if fold(used[category]) == fold(trait):
+            if category is None or used[category] == trait:
                 raise NotAllowed(f"{used[category]} is named twice, and counts only once.")
-            raise NotAllowed(f"Only one {category.title()} counts in a test: choose {used[category]} or {trait}.")
-        used[category] = "Concept" if category == CONCEPT else trait
-    if len(used) > MAX_TRAITS:
+            word = category_word(category)
+            raise NotAllowed(f"Only one {word} counts in a test: choose {used[category]} or {trait}.")
+        used[category] = trait if category else "Concept"
+    if len(used.keys() - {"condition"}) > MAX_TRAITS:
         raise NotAllowed(f"At most {MAX_TRAITS} traits count in a test. Leave one out.").about("use")
-    return list(used.values())
+    return [Bonus(trait, -1 if category == "condition" else 1) for category, trait in used.items()]
 
 
 def roll_test(
