@@ -35,6 +35,14 @@ STORY_IDEAS = [
     ),
     *("Ambiguous", "NPC Negative", "NPC Positive"),
 ]
+COSTS_AND_ANSWERS = [
+    *(f"{kind} Setback" for kind in ("STR", "DEX", "CON", "INT", "WIS", "CHA", "Scene", "Fight")),
+    *("Fight Cost", "Yes And", "Yes But", "No But", "No And"),
+    *(f"Foe {move}" for move in ("Presses", "Changes Ground", "Calls", "Bargains", "Runs")),
+    *(f"Ask {kind}" for kind in ("Who", "What", "Where", "When", "Why", "How")),
+    *(f"Ask {kind}" for kind in ("Want", "Deed", "News", "Amount", "Mood")),
+    *(f"{kind} Reaction" for kind in ("Hostile", "Unfriendly", "Wary", "Open", "Helpful")),
+]
 GENERAL = {  # the fewest rows that each may have
     **dict.fromkeys(["Action", "Theme", "Description", "Name"], 100),
     **dict.fromkeys(["NPC Role", "NPC Manner", "NPC Motive", "Location", "Purpose"], 50),
@@ -49,7 +57,7 @@ GENERAL = {  # the fewest rows that each may have
     **dict.fromkeys(["Faction", "Faction Method", "Faction Weakness"], 20),
     **dict.fromkeys(EXPLORED, 30),
     **dict.fromkeys(PATHS, 15),
-    "Site Heart": 12,
+    **dict.fromkeys(["Site Heart", *COSTS_AND_ANSWERS], 12),
     **dict.fromkeys(STORY_IDEAS, 6),
 }
 IN_A_WORLD = {

@@ -4,12 +4,14 @@ import re
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rfyd.engine.notebook import PageKind
 
 Length: TypeAlias = Literal["short", "standard", "long"]
 Clock: TypeAlias = Literal["progress", "threat"]
 Conclusion: TypeAlias = Literal["won", "lost", "abandoned"]
+PriceKind: TypeAlias = Literal["harm", "supply", "money", "thing", "condition", "threat", "leaves"]
 
 CLOCK_SIZES: dict[Length, int] = {"short": 3, "standard": 6, "long": 12}
 
@@ -92,6 +94,26 @@ class Dealt(Struct, frozen=True, omit_defaults=True):
     pages: tuple[NewPage, ...] = ()
 
 
+class Price(Struct, frozen=True, omit_defaults=True):
+    """What taking an idea does to `who`. `what` is the harm's dice, or the supply's, thing's or condition's name."""
+
+    kind: PriceKind
+    who: str = ""
+    what: str = ""
+
+    @property
+    def words(self) -> str:
+        return {
+            "harm": f"{self.who} takes {self.what} harm",
+            "supply": f"{self.who}'s Usage Die for {self.what} steps down",
+            "money": f"{self.who}'s Purchase Power steps down",
+            "thing": f"{self.who} loses {self.what} from the pack",
+            "condition": f"{self.who} gains the condition “{self.what}”",
+            "threat": "Threat +1",
+            "leaves": f"{self.who} leaves the fight",
+        }[self.kind]
+
+
 class Idea(Struct, frozen=True, omit_defaults=True):
     """An offer. Taking a `scene` opens it, and taking an `adventure` deals one, or opens the prepared one of `name`."""
 
@@ -103,3 +125,22 @@ class Idea(Struct, frozen=True, omit_defaults=True):
     purpose: str = ""
     pieces: tuple[str, ...] = ()
     dealt: Dealt = Dealt()
+    price: Price | None = None
+    question: str = ""  # what the offer answers, where that is not “What now?”
+
+    @property
+    def cost(self) -> str:
+        """Its price in words, or blank."""
+        if not self.price:
+            return ""
+        return self.price.words if self.price.kind == "leaves" else f"Price: {self.price.words}"
+
+    def renamed(self, was: str, now: str, *, is_fighter: bool) -> "Idea":
+        """The idea once something has another name. A page may share a hero's name, but never pays a price."""
+        if price := self.price:
+            if was == price.who and not is_fighter:
+                return self
+            what = with_name(price.what, was, now) if price.kind == "condition" else price.what
+            price = Price(price.kind, now if price.who == was else price.who, what)
+        texts = {part: with_name(getattr(self, part), was, now) for part in ("text", "question", "location", "purpose")}
+        return replace(self, price=price, pieces=tuple(with_name(each, was, now) for each in self.pieces), **texts)

@@ -27,7 +27,8 @@ def answer_for(move: Command, state: State, shelf: Shelf) -> Reply | None:
         case narration.Retreat() | narration.Settle():
             return replies.of_choice(forecast.stay_or_retreat(state), pools.able_participants(state))
         case oracle.Ask():
-            return replies.of_oracle(move.odds, forecast.for_oracle(state, move.odds, shelf))
+            odds = move.odds or "even"
+            return replies.of_oracle(odds, forecast.for_oracle(state, odds, shelf))
         case usage.Use():
             hero = state.find_active(move.who)
             return replies.of_usage(usage_odds(usage.usable_die(hero, usage.find_supply(hero, move.supply))))

@@ -16,6 +16,8 @@ ANYTHING = {
     "goal": "the goal",
     "friend": "a friend",
     "stranger": "a stranger",
+    "subject": "someone",
+    "piece": "something nearby",
 }
 SLOT = re.compile(rf"\[\[\s*@({'|'.join(ANYTHING)})\s*\]\]", re.IGNORECASE)
 _STARTS_A_SENTENCE = re.compile(r"(?:^|[.?!]\s+|[“\"])$")

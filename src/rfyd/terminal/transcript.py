@@ -1,5 +1,7 @@
 """The campaign as the prompt has shown it so far. Moves from this prompt and from elsewhere are shown one way."""
 
+from contextlib import suppress
+
 from msgspec.structs import replace
 
 from rfyd.campaign.ledger import Ledger, View
@@ -15,6 +17,7 @@ from rfyd.language.completion import Completion, complete_in
 from rfyd.language.queries.journal import numbered
 from rfyd.names import plural, shorten
 from rfyd.rules.adventures.events import AdventureOpened
+from rfyd.rules.ideas.follow_ups import follow_up_label, roll_to_follow
 from rfyd.rules.merging.clashes import HOW_TO_SETTLE, clash_lines
 from rfyd.terminal import guidance
 from rfyd.terminal.opening import show_opening
@@ -34,6 +37,7 @@ class Transcript:
             self.revision, self.state = view.revision, view.state
         self._advised: list[str] = []
         self._offered: list[Idea] = []
+        self._hinted = 0  # an entry
         self._trouble = ""
 
     def greet(self) -> None:
@@ -85,6 +89,15 @@ class Transcript:
             self.screen.facts(*advice[:-1])
             self.screen.aside(advice[-1])
         self._advised = advice
+        self._hint_at_follow_up()
+
+    def _hint_at_follow_up(self) -> None:
+        """Once for each roll, and not while its ideas are on offer."""
+        with suppress(Refusal), self.ledger.view() as view:
+            if (rolled := roll_to_follow(view.journal)) and rolled.number > self._hinted:
+                self._hinted, label = rolled.number, follow_up_label(rolled)
+                if view.revision <= max(each.number for each in (rolled, *rolled.amendments)):
+                    self.screen.aside(f"{label} /stuck has three ideas.")
 
     def show_news(self, own: int = 0, *, quick_start: bool = False) -> None:
         """Show every record since the last look. `own` is the one that this prompt has just written."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rfyd.engine import sentences
 from rfyd.engine.adventure import Adventure, Idea
 from rfyd.names import one_line
+from rfyd.rules.rolls.offers import question_of
 
 
 def clocks(adventure: Adventure) -> str:
@@ -29,7 +30,7 @@ def adventure_lines(adventure: Adventure | None) -> list[str]:
 
 def idea_lines(ideas: Sequence[Idea]) -> list[str]:
     listed = [
-        f"  {number}. {f'{idea.label}: ' if idea.label else ''}{sentences([idea.text])}"
+        f"  {number}. {f'{idea.label}: ' if idea.label else ''}{sentences([idea.text, idea.cost])}"
         for number, idea in enumerate(ideas, 1)
     ]
-    return ["What now?", *listed] if len(ideas) > 1 else listed
+    return [question, *listed] if (question := question_of(ideas)) else listed

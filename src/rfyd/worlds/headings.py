@@ -65,6 +65,35 @@ GENERATORS = {
     "complication": _same("Complication", "Trouble, within a scene"),
     "opportunity": _same("Opportunity", "An opening, within a scene"),
     "setback": _same("Setback", "What a failed test leads to"),
+    **{
+        f"{ability.lower()}-setback": _same(f"{ability} Setback", f"What a failed {ability} test costs")
+        for ability in ("STR", "DEX", "CON", "INT", "WIS", "CHA")
+    },
+    "piece-setback": _same("Scene Setback", "How a Piece of the scene makes a failure worse"),
+    "blow": _same("Fight Setback", "What a missed attack or defence leads to"),
+    "blow-cost": _same("Fight Cost", "What a missed attack or defence costs"),
+    "yes-and": _same("Yes And", "What else goes well"),
+    "yes-but": _same("Yes But", "The catch in a yes"),
+    "no-but": _same("No But", "The comfort in a no"),
+    "no-and": _same("No And", "What else goes badly"),
+    **{
+        word: _same(f"Ask {word.title()}", f"Answers to “{word.title()}?”")
+        for word in ("who", "what", "where", "when", "why", "how")
+    },
+    "want": _same("Ask Want", "Answers to “What do they want?”"),
+    "deed": _same("Ask Deed", "Answers to “What happens?”"),
+    "news": _same("Ask News", "Answers to “What do they know?”"),
+    "amount": _same("Ask Amount", "Answers to “How many?”"),
+    "mood": _same("Ask Mood", "Answers to “How do they feel?”"),
+    **{
+        word: _same(f"{word.title()} Reaction", f"What someone {word} does")
+        for word in ("hostile", "unfriendly", "wary", "open", "helpful")
+    },
+    "presses": _same("Foe Presses", "A monster's next move"),
+    "ground": _same("Foe Changes Ground", "A monster's next move"),
+    "calls": _same("Foe Calls", "A monster's next move"),
+    "bargains": _same("Foe Bargains", "A monster's next move"),
+    "runs": _same("Foe Runs", "A monster's next move"),
     "fight": _same("Fight Turn", "What changes in a fight"),
     "climax": _same("Finale Turn", "What changes in the finale"),
     "npc-action": _same("NPC Action", "What this interrupt means"),

@@ -1,48 +1,35 @@
 """“What now?”: three ideas that fit the moment, and taking one of them."""
 
-from itertools import islice
 from typing import Annotated
 
 from rfyd.engine import WORD, Card, Event, Move, Turn, sentences
 from rfyd.engine.adventure import Idea
 from rfyd.engine.state import State
 from rfyd.errors import NotAllowed
-from rfyd.rules.editing.overruling import verdict_of
 from rfyd.rules.ideas.dealt_adventures import deal_adventure, unplayed
 from rfyd.rules.ideas.dealt_scenes import Angle, deal_scene
+from rfyd.rules.ideas.follow_ups import follow_up_label, follow_ups, roll_to_follow
+from rfyd.rules.ideas.prices import deal_priced, pay
 from rfyd.rules.overwrite_guard import Guard, Seen
-from rfyd.rules.rolls.ability_tests import Tested
 from rfyd.rules.rolls.dealer import Dealer, dealer_for, use_up
-from rfyd.rules.rolls.offers import IdeasOffered
+from rfyd.rules.rolls.offers import OFFERED, WHAT_NOW, IdeasOffered, offer
 from rfyd.rules.story.scenes import Scene
 from rfyd.tables import slots
 from rfyd.worlds.headings import GENERATORS
 from rfyd.worlds.plots import plot_in
-
-OFFERED = 3
-_LOOK_BACK = 4  # entries
 
 
 class IdeaTaken(Event, frozen=True, tag="idea-taken"):
     """`text` is blank for an idea that other events of its move tell."""
 
     text: str
+    question: str = ""
 
     def apply(self, state: State) -> None:
         state.ideas = []
 
     def card(self) -> Card:
-        return Card("roll", "What now?", result=self.text) if self.text else Card("edit")
-
-
-def _failed_test(turn: Turn) -> Tested | None:
-    """The test that has just failed, if nothing but offers has come since."""
-    for entry in islice(turn.past.backwards(), _LOOK_BACK):
-        if isinstance(test := entry.events[0], Tested):
-            return test if "failure" in verdict_of(entry, 0) and not test.monster else None
-        if not isinstance(test, IdeasOffered):
-            break
-    return None
+        return Card("roll", self.question or WHAT_NOW, result=self.text) if self.text else Card("edit")
 
 
 def _adventures(turn: Turn) -> list[Idea]:
@@ -57,35 +44,37 @@ def _adventures(turn: Turn) -> list[Idea]:
 
 
 def _within_scene(turn: Turn, dealer: Dealer) -> list[Idea]:
-    tables, about = ["development", "complication", "opportunity"], {}
-    if test := _failed_test(turn):
-        tables, about = ["setback"] * OFFERED, {"hero": test.who}
-    elif any(monster.status == "active" for monster in turn.state.monsters):
+    tables = ["development", "complication", "opportunity"]
+    if any(monster.status == "active" for monster in turn.state.monsters):
         tables = ["fight"] * OFFERED
     elif turn.state.adventure and turn.state.adventure.in_finale:
         tables = ["climax"] * OFFERED
-    return [
-        Idea(sentences([dealer.idea(what, **about)]), GENERATORS[what].general, dealt=dealer.gather())
-        for what in tables
-    ]
+    return [deal_priced(dealer, what, GENERATORS[what].general, dealer.at_hand()) for what in tables]
 
 
 class Stuck(Move, frozen=True, tag="stuck", chapter="Rolls"):
-    """What now? Three ideas that fit this moment, made from this campaign's people, places and threads.
+    """What now? Three ideas from your story: for this moment, or for the failed test, “but” or “and” in an entry.
 
     /stuck
+    /stuck 12
     """
+
+    entry: Annotated[int | None, WORD] = None
 
     def decide(self, turn: Turn) -> None:
         state, dealer = turn.state, dealer_for(turn)
+        if rolled := roll_to_follow(turn.past) if self.entry is None else turn.past.entry(self.entry):
+            if not (question := follow_up_label(rolled)):
+                raise NotAllowed(f"Entry {rolled.number} is no failed test, and no answer with a “but” or an “and”.")
+            offer(turn, follow_ups(dealer, rolled), question)
+            return
         if state.scene:
             ideas = _within_scene(turn, dealer)
         else:
             ideas = [] if state.adventure else _adventures(turn)
             angles: tuple[Angle, ...] = ("lead", "counter", "aside")
             ideas += [deal_scene(dealer, angle) for angle in angles[len(ideas) :]]
-        turn.record(IdeasOffered(tuple(ideas)))
-        turn.reply["ideas"] = [{"text": idea.text, "label": idea.label, "kind": idea.kind} for idea in ideas]
+        offer(turn, ideas)
 
 
 def open_dealt_scene(turn: Turn, idea: Idea, location: str = "") -> None:
@@ -94,11 +83,12 @@ def open_dealt_scene(turn: Turn, idea: Idea, location: str = "") -> None:
 
 
 class Take(Move, frozen=True, tag="take", chapter="Rolls"):
-    """Take one of the ideas on offer, with its pages. 0 puts them all away.
+    """Take one of the ideas on offer, with its pages and its price. 0 puts them all away.
 
     /take 2
     """
 
+    rolls = True
     number: Annotated[int, WORD] = 1
     seen: Seen = ()
 
@@ -117,5 +107,7 @@ class Take(Move, frozen=True, tag="take", chapter="Rolls"):
             deal_adventure(turn, idea.name)
             open_dealt_scene(turn, deal_scene(dealer_for(turn)))
         else:
-            turn.record(IdeaTaken(idea.text if idea.dealt.rows else ""))
+            turn.record(IdeaTaken(idea.text if idea.dealt.rows or idea.question else "", idea.question))
             use_up(turn, idea.dealt)
+            if idea.price:
+                pay(turn, idea.price)

@@ -45,6 +45,8 @@ class Renamed(Event, frozen=True, tag="renamed"):
             state.ended.opponent = self.now
         if state.conflict and self.kind == "character":
             state.conflict.party = [self.now if name == self.was else name for name in state.conflict.party]
+        is_fighter = self.kind in ("character", "monster")
+        state.ideas = [idea.renamed(self.was, self.now, is_fighter=is_fighter) for idea in state.ideas]
         state.clashes = [self._followed(clash) for clash in state.clashes]
 
     def _followed(self, clash: Clash) -> Clash:

@@ -1,7 +1,7 @@
 """Dealing ideas: a row from the campaign's world, or else for any genre, with its slots filled from the story."""
 
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from msgspec.structs import replace
 
@@ -25,6 +25,7 @@ FAVOURED = 3  # how many times a page counts if it is pinned, and again if it is
 LATELY = 4  # pages, which count half until others have been named
 MAX_DECK = 500  # rows: a longer table is simply rolled
 _PEOPLE = ("name", "npc")
+_GIVEN = ("subject", "piece")  # slots that only the moment can fill
 _TRIES = 25
 _LOOKED_AT = 12  # pages, for one slot
 _MADE_BY: dict[PageKind, str] = {"person": "npc", "place": "place", "faction": "faction", "thing": "thing"}
@@ -121,6 +122,26 @@ class Dealer:
                     return self.filled(text, bound)
         return ""
 
+    def row(self, what: str, wanted: Callable[[str], bool], bound: Mapping[str, str]) -> str:
+        """A row that is `wanted`, with its slots still to be filled. Blank if no table has one."""
+
+        def suits(text: str) -> bool:
+            lacking = {slot.lower() for slot in slots.SLOT.findall(text)} - bound.keys()
+            return lacking.isdisjoint(_GIVEN) and wanted(text)
+
+        for table in self.shelf.generator(what):
+            rows = [row for row in table.rows[: MAX_DECK + 1] if row.span and suits(row.text)]
+            for _ in range(_TRIES if rows else 0):
+                if suits(text := roll_table(self._next_row(table, bound, rows), self.dice, self.shelf, str).text):
+                    return text
+        return ""
+
+    def at_hand(self) -> dict[str, str]:
+        """One hero and one of the scene's Pieces, as slots, where there are any."""
+        pieces = self.state.scene.pieces if self.state.scene else []
+        bound = {"hero": self._slot("hero", [])} if self.state.active else {}
+        return bound | ({"piece": f"“{self.dice.draw(pieces)}”"} if pieces else {})
+
     def _mixed(self, names: list[str], avoid: set[str]) -> str:
         """One name's first word with another's last, or blank."""
         pairs = [words for name in dict.fromkeys(names) if len(words := name.split()) == 2]
@@ -128,11 +149,12 @@ class Dealer:
         free = [name for name in mixed if fold(name) not in avoid]
         return self.dice.draw(free) if free else ""
 
-    def _next_row(self, table: Table, bound: Mapping[str, str]) -> Table:
+    def _next_row(self, table: Table, bound: Mapping[str, str], among: list[Row] | None = None) -> Table:
         """One row that has not been dealt, as a table of its own. Rows keep their weights."""
         rows = [row for row in table.rows if row.span]
         if len(rows) > MAX_DECK or not table.die.startswith("1d"):
             return table
+        rows = among or rows
         own, name = self._rows.setdefault(table.name, []), table.name
         spent = {*own, *(() if name in self._reshuffled else self.state.dealt.get(name, ()))}
         if not (left := [row for row in rows if _checksum(row) not in spent]):
@@ -228,6 +250,8 @@ class Dealer:
         if slot == "hero":
             heroes = [each.name for each in state.active if each.kind == "hero"] or [each.name for each in state.active]
             return self.dice.draw(heroes) if heroes else slots.ANYTHING[slot]
+        if slot == "piece":
+            return self.at_hand().get(slot, slots.ANYTHING[slot])
         if slot == "goal" and adventure and adventure.goal:
             return f"“{adventure.goal}”"
         if slot in ("thread", "goal"):

@@ -7,10 +7,11 @@ from rfyd.dice import Face
 from rfyd.engine import Card, Event, Move, Text, Turn, lonelog
 from rfyd.engine.state import HouseRules, State
 from rfyd.engine.terms import term, tone
-from rfyd.errors import NotAllowed, Refusal
+from rfyd.errors import NotAllowed, NotUnderstood, Refusal
 from rfyd.rules.rolls.dealer import roll_in_story
 from rfyd.rules.rolls.free_rolls import table_card
 from rfyd.rules.rolls.interrupts import interrupt
+from rfyd.rules.rolls.open_questions import Kind, ask_openly, kind_of
 from rfyd.tables.model import Table
 from rfyd.tables.rolling import TableRoll
 from rfyd.tables.shelf import Shelf
@@ -97,23 +98,34 @@ class TableAsked(Event, frozen=True, tag="table-asked"):
 
 
 class Ask(Move, frozen=True, tag="ask", chapter="Rolls"):
-    """Put a yes-or-no question to the oracle.
+    """Ask the oracle. Who, what, where, when, why or how gets an idea, as does kind=. odds= always asks yes or no.
 
     /ask Is the door locked? odds=likely
+    /ask What does she want?
+    /ask ¿Quién llama? kind=who
     """
 
     rolls = True
     question: Text = ""
-    odds: Likelihood = "even"
+    odds: Likelihood | None = None
+    kind: Kind | None = None
 
     def decide(self, turn: Turn) -> None:
-        if table := oracle_table(turn.state.rules, self.odds, turn.shelf):
+        if self.odds and self.kind:
+            raise NotUnderstood("odds= asks yes or no, and kind= asks for an idea. Give only one of them.")
+        if not self.odds and (kind := self.kind or kind_of(self.question)):
+            ask_openly(turn, self.question, kind)
+        else:
+            self._yes_or_no(turn, self.odds or "even")
+
+    def _yes_or_no(self, turn: Turn, odds: Likelihood) -> None:
+        if table := oracle_table(turn.state.rules, odds, turn.shelf):
             rolled = roll_in_story(turn, table)
-            turn.record(TableAsked(self.question, self.odds, rolled))
+            turn.record(TableAsked(self.question, odds, rolled))
             turn.reply.update(answer=rolled.text, table=rolled.table)
             return
-        faces = turn.dice.roll_many(dice_for(self.odds), "dF", "the oracle")
-        turn.reply["answer"] = answer = answer_of(faces, self.odds)
-        turn.record(Asked(self.question, self.odds, faces, int(ANSWERS[faces[0], faces[1]] != answer), answer))
+        faces = turn.dice.roll_many(dice_for(odds), "dF", "the oracle")
+        turn.reply["answer"] = answer = answer_of(faces, odds)
+        turn.record(Asked(self.question, odds, faces, int(ANSWERS[faces[0], faces[1]] != answer), answer))
         if answer == "twist":
             interrupt(turn)
