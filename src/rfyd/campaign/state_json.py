@@ -60,7 +60,7 @@ def state_json(name: str, view: View) -> dict[str, Any]:
         "scenes_completed": state.scenes_completed,
         "scene": state.scene and _keys(state.scene, "number", "location", "purpose", "pieces"),
         "adventure": state.adventure and _keys(state.adventure, *_ADVENTURE),
-        "ideas": [offers.shown(idea) for idea in state.ideas],
+        "ideas": [offers.idea_json(idea) for idea in state.ideas],
         "characters": [_character(character) for character in state.characters],
         "monsters": [_keys(each, "name", "status", "level", "hp", "max_hp", "damage", "dc") for each in state.monsters],
         "conflict": _conflict(state),
