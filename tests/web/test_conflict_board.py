@@ -76,3 +76,19 @@ def test_a_real_d10_may_show_0_and_a_d100_00(desk):
     desk.throws("Roll 2d10", "0", "10")
     desk.throws("Roll a d100", "00")
     desk.reads("120")
+
+
+def test_a_named_track_takes_a_die_and_its_sentence_becomes_a_condition(screen, tale):
+    for line in ("/track Ada Nerve size=4", "/conflict dice=3,2"):
+        tale.play(line)
+    screen.page.goto("/campaigns/Tale")
+    board, full = screen.page.locator("#board"), tale.state()["characters"][0]["hp"]
+    expect(board).to_contain_text("1/4 Nerve")
+    screen.tap("Pay the price")
+    screen.fill("One sentence, if you like", "She forgets a face, and a name.")
+    screen.tap("Ada's Nerve", board)
+    expect(screen.button("Make it Ada's condition")).to_be_visible()
+    screen.tap("Make it Ada's condition")
+    expect(board.locator("#lasting")).to_have_count(0)
+    ada = tale.state()["characters"][0]
+    assert (ada["hp"], ada["tracks"][0]["points"], ada["conditions"]) == (full, 1, ["She forgets a face, and a name"])

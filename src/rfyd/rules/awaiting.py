@@ -6,6 +6,7 @@ from rfyd.engine.state import State
 from rfyd.names import listing, plural
 from rfyd.rules.adventures.clocks import finale_conflict
 from rfyd.rules.conflicts import pools
+from rfyd.rules.conflicts.narration import UNTOLD
 from rfyd.rules.heroes import levels
 
 
@@ -27,7 +28,9 @@ def awaiting(state: State) -> Awaiting:
         if pools.spent(state):
             return Awaiting("finish", "Every die is spent, and the goal is won.", "/finish with the ending")
         retreat = "" if conflict.begun else ", or /retreat"
-        if not pools.survivable(state):
+        if (survivable := pools.survivable(state)) is None:
+            return Awaiting("narration", UNTOLD, f"/narrate each{retreat}")
+        if not survivable:
             choice = "someone must fall" if conflict.begun else "it is a death or a retreat"
             text = f"No placement keeps everyone alive: {choice}."
             return Awaiting("death", text, f"/narrate FACE on=WHO fall=yes{retreat}")
@@ -62,8 +65,10 @@ def _between_scenes(state: State) -> Awaiting:
         text = f"The next scene is the finale, on the {adventure.finale}'s terms."
         return Awaiting("scene", text, "/stuck offers ways into it, or open your own /scene")
     if not adventure and (ended := state.ended) and ended.fresh:
-        hurt = any(each.hp < each.max_hp or each.ap < each.max_ap for each in state.active)
+        hurt = any(not each.unhurt or any(its.points < its.size for its in each.tracks) for each in state.active)
         steps = [] if ended.has_words else ["/epilogue and your closing words"]
+        if any(each.conditions for each in state.active):
+            steps.append("keep each condition, /drop it, or make it a scar with /drop and scar=yes")
         steps += ["/rest to heal"] if hurt else []
         return Awaiting("scene", "The adventure is over.", ", then ".join([*steps, "/stuck for the next adventure"]))
     offers = "three scenes" if adventure else "an adventure or a scene"

@@ -3,17 +3,17 @@
 from contextlib import suppress
 
 from rfyd.campaign.ledger import Ledger
-from rfyd.engine.state import Conflict, Fighter, State
+from rfyd.engine.state import Character, Conflict, Fighter, State
 from rfyd.errors import Refusal
 from rfyd.language.completion import written
 from rfyd.language.parser import verb_in
-from rfyd.names import fold, listing, one_line, shorten
+from rfyd.names import fold, listing, one_line, plural, shorten
 from rfyd.play import play
 from rfyd.rules.awaiting import awaiting, next_in_story
 from rfyd.rules.conflicts import pools
 from rfyd.rules.rolls.sparks import narration_prompt
-from rfyd.wording import sheet
 from rfyd.wording.adventure import clocks
+from rfyd.wording.conflict import piles
 
 WELCOME = (
     "You write the story, and rfyd keeps the books. Every line is saved as you send it.",
@@ -30,6 +30,9 @@ _LONGEST_IN_STATUS = 150  # characters of a goal or an omen
 
 def _track(fighter: Fighter) -> str:
     points = f"{fighter.hp}/{fighter.max_hp} HP" + (f" {fighter.ap} AP" if fighter.max_ap else "")
+    if isinstance(fighter, Character):
+        points += "".join(f" {track.points}/{track.size} {shorten(track.name, 12)}" for track in fighter.tracks)
+        points += f" ({plural(len(fighter.conditions), 'condition')})" if fighter.conditions else ""
     return f"{shorten(fighter.name, 18)} {points if fighter.status == 'active' else fighter.status}"
 
 
@@ -55,7 +58,7 @@ def next_step(state: State) -> str:
     if next_up.kind == "levelup":  # it can wait, so the way on is shown too
         return f"{next_up.text} Next: /levelup, now or later; {next_in_story(state).hint}."
     if next_up.kind == "play" and any(monster.status == "active" for monster in state.monsters):
-        return "Next: /attack, /defend, or find a way out."
+        return "Next: /attack, /defend, /react for its next move, or find a way out."
     if next_up.kind == "scene" and any(hero.may_swap and not hero.concept for hero in state.active):
         return "Next: /swap two scores or add a /trait, if you like. Then /create scene, or /stuck for ideas."
     is_finale = state.adventure and state.adventure.finale and (state.adventure.in_finale or not state.scene)
@@ -75,7 +78,7 @@ def conflict_advice(ledger: Ledger, state: State) -> list[str]:
     """The piles, the suggested placement, staying against retreat, and a prompt for the next die."""
     if not (conflict := state.conflict) or pools.spent(state) or state.down:
         return []
-    lines = [*([] if conflict.begun else [_HOW_A_CONFLICT_GOES]), *sheet.piles(state)]
+    lines = [*([] if conflict.begun else [_HOW_A_CONFLICT_GOES]), *piles(state)]
     if not conflict.begun and conflict.pile(safe=False):
         with suppress(Refusal):  # odds too costly to work out are no reason to stop the game
             lines.append(play(ledger, "/odds")["text"])
@@ -83,17 +86,21 @@ def conflict_advice(ledger: Ledger, state: State) -> list[str]:
 
 
 def _next_die(ledger: Ledger, state: State, conflict: Conflict) -> list[str]:
-    if not conflict.begun and not pools.survivable(state):
+    if not conflict.begun and pools.survivable(state) is False:
         return []  # the choice between a death and a retreat comes first
     place, bearer = pools.next_die(state)
     face, safe = conflict.dice[place].face, conflict.is_safe(conflict.dice[place])
-    on = "" if safe else f" on={written(bearer.name) if bearer else 'WHO'}"
-    fewest = pools.deaths(state)
-    able = [] if safe else pools.able_participants(state)
-    worse = [each.name for each in able if pools.deaths_if(state, place, each) > fewest]
+    on = "" if safe else f" on={written(bearer.character.name) if bearer else 'WHO'}"
+    if bearer and bearer.track:
+        on += f" track={written(bearer.track.name)}"
+    fewest, able = pools.toll(state).found, [] if safe else pools.bearers(state, conflict.cost(place))
+    tolls = {each.name: pools.toll_if(state, place, each) for each in able}
+    worse = [name for name, toll in tolls.items() if toll.least > fewest]
+    unsure = [name for name, toll in tolls.items() if toll.least <= fewest < toll.found]
     more = "more deaths" if fewest else "a death"
     return [
         f"For the {'safe' if safe else 'costly'} {face}: {narration_prompt(ledger.shelf, conflict, place)}",
-        f"    /narrate {face}{on} and your sentence",
+        f"    /narrate {face}{on} and your sentence" + ("" if safe else ". With condition=yes, it lasts."),
         *([f"Take care: on {listing(worse, 'or')}, this {face} forces {more}."] if worse else []),
+        *([f"On {listing(unsure, 'or')}, rfyd could not tell whether it forces {more}."] if unsure else []),
     ]

@@ -6,6 +6,7 @@ from rfyd.engine import Who
 from rfyd.language.queries.base import Query, text_reply
 from rfyd.wording import sheet
 from rfyd.wording.adventure import adventure_lines
+from rfyd.wording.conflict import piles
 from rfyd.wording.recap import recap
 
 _NOBODY = "There is nobody in the party yet. Make a hero: /hero Ada"
@@ -35,7 +36,7 @@ class Party(Query, frozen=True, tag="party", chapter="Looking things up"):
     def answer(self, ledger: Ledger) -> Reply:
         state = ledger.state()
         story = adventure_lines(state.adventure) + sheet.scene(state)
-        return text_reply(story + (sheet.party(state) or [_NOBODY]) + sheet.monsters(state) + sheet.piles(state))
+        return text_reply(story + (sheet.party(state) or [_NOBODY]) + sheet.monsters(state) + piles(state))
 
 
 class Recap(Query, frozen=True, tag="recap", chapter="Looking things up"):

@@ -5,26 +5,29 @@ from itertools import islice
 from typing import Annotated
 
 from rfyd.dice import Face
-from rfyd.engine import HOST, WORD, Card, Event, Move, Syntax, Text, TextEvent, Turn, lonelog
+from rfyd.engine import HOST, MAX_NAME, WORD, Card, Event, Move, Syntax, Text, TextEvent, Turn, lonelog
 from rfyd.engine.conflict_rules import DRAFT, ConflictRules, RetreatRule
 from rfyd.engine.state import Character, Conflict, State, Status
 from rfyd.errors import Ambiguous, NeedsAnswer, NotAllowed
-from rfyd.names import comma_list, fold, listing, plural, rejoined
+from rfyd.names import comma_list, fold, listing, one_line, plural, printable, rejoined, shorten
 from rfyd.rules.conflicts.pools import (
+    Bearer,
     able_participants,
-    deaths,
-    deaths_if,
     open_conflict,
     report_piles,
     spent,
-    suggested_bearers,
+    suggestion,
     survivable,
+    toll,
+    toll_if,
     track_of,
     unused_nulls,
 )
+from rfyd.rules.heroes import tracks, traits
 from rfyd.rules.heroes.wounds import Harmed, ap_after, losses
 
 RECENT_ENTRIES = 200  # their authors are the players whose names /turns knows
+UNTOLD = "There are too many placements to tell whether one keeps everyone alive."
 OnWhom = Annotated[str, Syntax(refers="character")]
 RETREAT_PRICES: dict[RetreatRule, str] = {
     "highest": "the highest consequence",
@@ -35,13 +38,17 @@ RETREAT_PRICES: dict[RetreatRule, str] = {
 
 
 class DieNarrated(TextEvent, frozen=True, tag="die-narrated"):
-    """`on` is who takes the consequence, and blank for a safe die. `cost` is 0 unless it differs from the face."""
+    """`on` is who takes the consequence, and blank for a safe die. `cost` is 0 unless it differs from the face.
+
+    `track` is the named track that takes it, in place of their AP and HP.
+    """
 
     place: int
     face: int
     on: str = ""
     die: str = "d6"
     cost: int = 0
+    track: str = ""
 
     def apply(self, state: State) -> None:
         conflict = open_conflict(state)
@@ -50,7 +57,8 @@ class DieNarrated(TextEvent, frozen=True, tag="die-narrated"):
 
     def card(self) -> Card:
         cost = f", for {plural(self.cost, 'point')}" if self.cost else ""
-        title = f"Costly {self.face}, on {self.on}{cost}" if self.on else f"Safe {self.face}"
+        bearer = f"{self.on}'s {self.track}" if self.track else self.on
+        title = f"Costly {self.face}, on {bearer}{cost}" if self.on else f"Safe {self.face}"
         return Card(
             "narration", title, tone="bad" if self.on else "good", faces=(Face(self.die, self.face),), prose=self.text
         )
@@ -117,14 +125,20 @@ def consequence(character: Character, cost: int, rules: ConflictRules, *, retrea
     return Harmed(character.name, cost, ap, hp, character.hp - hp, status, ap_left=ap_after(character, -ap))
 
 
-def _narrate(turn: Turn, place: int, bearer: Character | None = None, text: str = "") -> None:
+def as_condition(sentence: str) -> str:
+    """A die's sentence, as one line that is short enough for a sheet."""
+    return shorten(printable(one_line(sentence)), MAX_NAME).removesuffix(".")
+
+
+def _narrate(turn: Turn, place: int, bearer: Bearer | None = None, text: str = "") -> None:
     conflict = open_conflict(turn.state)
     face, cost, rules = conflict.dice[place].face, conflict.cost(place), conflict.rules
-    turn.record(
-        DieNarrated(place, face, bearer.name if bearer else "", rules.die, 0 if cost == face else cost, text=text)
-    )
-    if bearer:
-        turn.record(consequence(bearer, cost, rules))
+    on, track = bearer.character.name if bearer else "", bearer.track.name if bearer and bearer.track else ""
+    turn.record(DieNarrated(place, face, on, rules.die, 0 if cost == face else cost, track, text=text))
+    if bearer and bearer.track:
+        tracks.strain(turn, bearer.character, bearer.track, cost)
+    elif bearer:
+        turn.record(consequence(bearer.character, cost, rules))
 
 
 def _bearer(state: State, who: str) -> Character:
@@ -165,9 +179,11 @@ def _ask_about(*warnings: str) -> None:
 
 class Narrate(Move, frozen=True, tag="narrate", chapter="Conflicts"):
     """Narrate one die of the conflict. A costly one goes on= someone, and kills only with fall=yes.
+    It can go on their named track=, and leave a condition=. With condition=yes, that is your sentence.
 
     /narrate 5 A sentry looks the wrong way.
     /narrate 2 on=Pip The stair is won, at a price.
+    /narrate 2 on=Pip track=Nerve condition=yes Jumps at shadows.
     """
 
     face: Annotated[int, WORD]
@@ -176,6 +192,8 @@ class Narrate(Move, frozen=True, tag="narrate", chapter="Conflicts"):
     fall: bool = False
     die: int | None = None  # which die, counted from 1, so that two players cannot both take it
     sure: bool = False
+    track: tracks.TrackName = ""
+    condition: str = ""
 
     def decide(self, turn: Turn) -> None:
         conflict = _unspent(turn.state)
@@ -185,26 +203,53 @@ class Narrate(Move, frozen=True, tag="narrate", chapter="Conflicts"):
                 question = f"{_null_warning(conflict)} It is {others[0]}'s turn to narrate. Take it anyway?"
                 raise NeedsAnswer(question.strip(), "sure")
             _ask_about(_null_warning(conflict))
-        bearer = _bearer(turn.state, self.on) if conflict.cost(place) else None
-        if bearer and not self.fall and consequence(bearer, conflict.cost(place), conflict.rules).status == "dead":
-            fewest, forced = deaths(turn.state), deaths_if(turn.state, place, bearer)
+        bearer = self.bearer(turn.state, place) if conflict.cost(place) else None
+        _narrate(turn, place, bearer, self.text)
+        if bearer and (condition := self.lasting()) and not traits.has(bearer.character, condition):
+            traits.add(turn, bearer.character, "condition", condition)
+        report_piles(turn)
+
+    def lasting(self) -> str:
+        """The words of the condition, if there is one."""
+        if fold(self.condition) != "yes":
+            return "" if fold(self.condition) == "no" else self.condition
+        if not (words := as_condition(self.text)):
+            raise NotAllowed('There is no sentence to make a condition of. Write one, or give condition="A limp".')
+        return words
+
+    def bearer(self, state: State, place: int) -> Bearer:
+        conflict = open_conflict(state)
+        owners = [each.name for each in able_participants(state) if tracks.track_called(each, self.track)]
+        character, cost = _bearer(state, self.on or (owners[0] if len(owners) == 1 else "")), conflict.cost(place)
+        bearer = Bearer(character, tracks.find_track(character, self.track) if self.track else None)
+        if bearer.track and bearer.track.points < cost:
+            left = plural(bearer.track.points, "point")
+            raise NotAllowed(f"{bearer.name} has {left} left, and a consequence of {cost} must fit whole.")
+        if bearer.track or consequence(character, cost, conflict.rules).status != "dead":
+            return bearer
+        if self.lasting():
+            raise NotAllowed(f"This {self.face} would kill {character.name}, so it can leave no condition.")
+        if not self.fall:
+            fewest, forced = toll(state).found, toll_if(state, place, bearer).least
             warning = f" Then {forced} must fall in all." if forced > max(fewest, 1) else ""
             if forced > fewest:
                 warning += f" Another placement {f'loses only {fewest}' if fewest else 'keeps everyone alive'}."
-            raise NeedsAnswer(f"This {self.face} would kill {bearer.name}.{warning} Do they fall?", "fall")
-        _narrate(turn, place, bearer, self.text)
-        report_piles(turn)
+            elif survivable(state) is None:
+                warning += f" {UNTOLD}"
+            raise NeedsAnswer(f"This {self.face} would kill {character.name}.{warning} Do they fall?", "fall")
+        return bearer
 
     def place(self, conflict: Conflict) -> int:
-        places = conflict.pile(safe=False) if self.on else conflict.pile(safe=True) + conflict.pile(safe=False)
+        borne = "on" if self.on else "track" if self.track else "condition" if self.lasting() else ""
+        places = conflict.pile(safe=False) if borne else conflict.pile(safe=True) + conflict.pile(safe=False)
         for at in places:
             if conflict.dice[at].face == self.face and self.die in (None, at + 1):
                 return at
         safe, costly = (", ".join(map(str, conflict.faces(safe=pile))) or "none" for pile in (True, False))
         told = any(die.narrated and die.face == self.face for die in conflict.dice)
         why = f"That {self.face} has been narrated already." if told else f"There is no such {self.face} to narrate."
-        if self.on and self.die is None and self.face in conflict.faces(safe=True):
-            why = f"No costly {self.face} is left. A safe die goes on nobody, so leave out on=."
+        if borne and self.die is None and self.face in conflict.faces(safe=True):
+            why = f"No costly {self.face} is left. A safe die goes on nobody, so leave out {borne}=."
         raise NotAllowed(f"{why} Still safe: {safe}. Still costly: {costly}.")
 
 
@@ -218,6 +263,8 @@ class Settle(Move, frozen=True, tag="settle", chapter="Conflicts"):
 
     def decide(self, turn: Turn) -> None:
         conflict = _unspent(turn.state)
+        if survivable(turn.state) is None:
+            raise NotAllowed(UNTOLD, advice="Place some dice with /narrate FACE on=WHO, and then try again.")
         if not survivable(turn.state):
             cause = "No placement keeps everyone alive: it is a death"
             advice = "Choose who falls with /narrate FACE on=WHO fall=yes."
@@ -230,8 +277,8 @@ class Settle(Move, frozen=True, tag="settle", chapter="Conflicts"):
             _ask_about(_null_warning(conflict), turns)
         for place in conflict.pile(safe=True):
             _narrate(turn, place)
-        for place, character in suggested_bearers(turn.state).items():
-            _narrate(turn, place, character)
+        for place, bearer in suggestion(turn.state).items():
+            _narrate(turn, place, bearer)
         report_piles(turn)
 
 

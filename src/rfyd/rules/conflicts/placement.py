@@ -1,6 +1,7 @@
-"""Placing a conflict's consequences on HP tracks: the fewest deaths first, and then the weakest left best off.
+"""Placing a conflict's consequences on tracks: the fewest deaths first, and then the weakest left best off.
 
 This is bin packing, so each search has a limit on its steps. Steps are counted, not timed, so every machine agrees.
+A named track of N points holds what a hurt participant of N + 1 does. `named` gives the points left on each.
 """
 
 from collections.abc import Sequence
@@ -9,9 +10,14 @@ from functools import lru_cache
 from math import gcd
 from typing import NamedTuple
 
+from rfyd.rules.conflicts.exhaustive import Handfuls
+
 # Each position that a search looks at costs a step for every die and track in it.
 MAX_STEPS_TO_FIT = 1_500_000  # for a whole board, which searches once, and then again for each bearer
 MAX_STEPS_TO_IMPROVE = 50_000
+# Where that search gives up, every handful of the dice is tried, if it takes no more than these.
+MAX_BITS_FOR_VERDICT = 20_000_000_000
+MAX_BITS_FOR_BEARERS = 5_000_000_000  # for all of them together
 
 
 class Track(NamedTuple):
@@ -23,6 +29,18 @@ class Track(NamedTuple):
     def after(self, cost: int) -> "Track":
         """What a consequence leaves; 0 points is a death. The first one on an unhurt character leaves at least 1."""
         return Track(max(self.points - cost, int(self.unhurt)))
+
+
+class Toll(NamedTuple):
+    """`least` deaths are proved to be forced, and the best placement has `found`. They differ if the search gave up."""
+
+    least: int
+    found: int
+
+    @property
+    def survivable(self) -> bool | None:
+        """Whether everyone can live, or None if the search could not tell."""
+        return False if self.least else None if self.found else True
 
 
 class Undecided(Exception):
@@ -104,18 +122,30 @@ def _may_fit(costs: Sequence[int], tracks: list[Track]) -> bool:
     return True
 
 
+def _with_named(tracks: Sequence[Track], named: Sequence[int]) -> tuple[Track, ...]:
+    return (*tracks, *(Track(points + 1) for points in named))
+
+
 @lru_cache(maxsize=256)
-def _fewest(costs: tuple[int, ...], tracks: tuple[Track, ...]) -> tuple[int, tuple[int, ...]]:
+def _fewest(costs: tuple[int, ...], tracks: tuple[Track, ...], bits: int) -> tuple[Toll, tuple[int, ...]]:
     """How many of the highest costs must be left over, and a safe placement of all the others."""
-    over = 0
+    if (unit := gcd(*costs)) > 1:
+        return _fewest(tuple(cost // unit for cost in costs), tuple(in_units(tracks, unit)), bits)
+    over = least = next(over for over in range(len(costs) + 1) if _may_fit(costs[over:], list(tracks)))
     while (safe := _at_one_try(costs[over:], tracks)) is None:
         over += 1
     # From the easy end, so that every step goes on saving one more life, and a search that gives up is the last.
     steps = Steps(MAX_STEPS_TO_FIT // (len(tracks) + 1))
-    with suppress(Undecided):
+    try:
         while over and (better := place(costs[over - 1 :], tracks, steps)) is not None:
             over, safe = over - 1, better
-    return over, tuple(safe)
+    except Undecided:
+        handfuls = Handfuls(costs[least:], [(points - 1, unhurt) for points, unhurt in tracks])
+        if handfuls.work > bits:
+            return Toll(least, over), tuple(safe)
+        more, safe = handfuls.most_placed()
+        over = least + more
+    return Toll(over, over), tuple(safe)
 
 
 def _at_one_try(costs: Sequence[int], tracks: Sequence[Track]) -> list[int] | None:
@@ -124,28 +154,41 @@ def _at_one_try(costs: Sequence[int], tracks: Sequence[Track]) -> list[int] | No
     return None
 
 
+def death_toll(
+    costs: Sequence[int], tracks: Sequence[Track], named: Sequence[int] = (), bits: int | None = None
+) -> Toll:
+    """Whoever falls can first fill all their tracks, and then take one die of any size, whose excess is lost."""
+    living = [track for track in tracks if track.points]
+    allowed = MAX_BITS_FOR_VERDICT if bits is None else bits
+    over, _ = _fewest(tuple(sorted(costs, reverse=True)), _with_named(living, named), allowed)
+    return Toll(*(len(tracks) - len(living) + min(len(living), dice) for dice in over))
+
+
 def fewest_deaths(costs: Sequence[int], tracks: Sequence[Track]) -> int:
-    """Whoever falls can first take all that their track holds, and then one die of any size, whose excess is lost."""
-    living = tuple(track for track in tracks if track.points)
-    return len(tracks) - len(living) + min(len(living), _fewest(tuple(sorted(costs, reverse=True)), living)[0])
+    """The deaths in the best placement that can be found."""
+    return death_toll(costs, tracks).found
 
 
 @lru_cache(maxsize=64)
 def best_placement(
-    costs: tuple[int, ...], tracks: tuple[Track, ...], heroes: frozenset[int] = frozenset()
+    costs: tuple[int, ...],
+    tracks: tuple[Track, ...],
+    heroes: frozenset[int] = frozenset(),
+    named: tuple[int, ...] = (),
 ) -> tuple[tuple[int, int], ...]:
     """Pairs of a cost's index and its track's, in the order to play them, with any fatal ones last.
 
-    `costs` come highest first. The fewest die, and the tracks at `heroes` only if no other is left. Then the weakest
-    survivor is as strong as can be, then the next weakest, and so on. Dice that would lapse, because everyone has
-    fallen, are left out.
+    `costs` come highest first, and `named` tracks are counted on from the others. The fewest die, and the tracks at
+    `heroes` only if no other is left. Then the weakest survivor is as strong as can be, then the next weakest, and so
+    on. Dice that would lapse, because everyone has fallen, are left out.
     """
-    over, chosen = _fewest(costs, tracks)
+    every = _with_named(tracks, named)
+    (_, over), chosen = _fewest(costs, every, MAX_BITS_FOR_VERDICT)
     # A die that is left over kills whoever takes it, so sparing a hero never costs another life.
     spared = [bool(over) and at in heroes for at in range(len(tracks))]
     if over < len(tracks):
-        chosen = _kindest(costs[over:], tracks, chosen, over, spared)
-    left = _left(costs[over:], tracks, chosen)
+        chosen = _kindest(costs[over:], every, chosen, over, spared)
+    left = _left(costs[over:], every, chosen)
     falling = sorted(range(len(tracks)), key=lambda at: (spared[at], left[at]))[:over]
     return (*enumerate(chosen, over), *enumerate(falling))
 
@@ -160,33 +203,42 @@ def _left(costs: Sequence[int], tracks: Sequence[Track], chosen: Sequence[int]) 
 def _kindest(
     costs: Sequence[int], tracks: Sequence[Track], safe: Sequence[int], falling: int, spared: Sequence[bool]
 ) -> tuple[int, ...]:
-    """The placement that leaves the weakest best off, not counting the `falling`. It is never worse than `safe`."""
+    """The placement that leaves the weakest best off, not counting the `falling`. It is never worse than `safe`.
+
+    `spared` has a place for each participant. The tracks past those are named ones, and are free to be used up.
+    """
+    people = len(spared)
 
     def first_to_fall(party: Sequence[Track]) -> tuple[tuple[bool, Track], ...]:
-        return tuple(sorted(zip(spared, party, strict=True)))
+        return tuple(sorted(zip(spared, party[:people], strict=True)))
 
     def standing(party: Sequence[Track]) -> list[int]:
         return sorted(track.points for _, track in first_to_fall(party)[falling:])
 
+    def promise(at: int) -> tuple[int, int, int]:
+        """Named tracks come first, the tightest leading, and then the strongest participant."""
+        return (1, -left[at].points, tracks[at].points) if at < people else (0, left[at].points, 0)
+
     best, to_beat, searched = tuple(safe), standing(_left(costs, tracks, safe)), False
     left = list(tracks)
     chosen: list[int] = []
-    seen: set[tuple[int, tuple[tuple[bool, Track], ...]]] = set()
+    seen: set[tuple[int, tuple[tuple[bool, Track], ...], tuple[Track, ...]]] = set()
 
     def search(done: int) -> None:
         nonlocal best, to_beat, searched
-        position = (done, first_to_fall(left))
+        position = (done, first_to_fall(left), tuple(sorted(left[people:])))
         if position in seen or len(seen) * (len(costs) + len(tracks)) > MAX_STEPS_TO_IMPROVE:
             return
         seen.add(position)
-        # With nobody to fall or to be spared at 1 point, every point that is left must come off the survivors.
-        hope = _levelled(standing(left), sum(costs[done:]) if not falling and to_beat[0] > 1 else 0)
+        # With nobody to fall or to be spared at 1 point, what no named track holds must come off the survivors.
+        loss = max(0, sum(costs[done:]) - sum(track.points - 1 for track in left[people:]))
+        hope = _levelled(standing(left), loss if not falling and to_beat[0] > 1 else 0)
         if hope < to_beat or (searched and hope == to_beat):  # in a tie, this search's first find spreads the harm
             return
         if done == len(costs):
             best, to_beat, searched = tuple(chosen), hope, True
         elif _may_fit(costs[done:], left):
-            for at in sorted(range(len(left)), key=lambda at: (-left[at].points, tracks[at].points)):
+            for at in sorted(range(len(left)), key=promise):
                 if (after := left[at].after(costs[done])).points:
                     before, left[at] = left[at], after
                     chosen.append(at)

@@ -7,14 +7,25 @@ from rfyd.dice import Face
 from rfyd.engine import WORD, Card, Event, Move, Prose, Syntax, Turn, lonelog, sentences
 from rfyd.engine import state as model
 from rfyd.engine.conflict_rules import DRAFT, MAX_PARTICIPANTS, ConflictRules, Danger, Difficulty
-from rfyd.engine.state import Character, ConflictDie, State
+from rfyd.engine.state import Character, ConflictDie, NamedTrack, State
 from rfyd.engine.terms import numbers, term
 from rfyd.errors import Ambiguous, NotAllowed
 from rfyd.names import fold, listing, plural, rejoined
-from rfyd.rules.conflicts.placement import Track, best_placement, fewest_deaths
+from rfyd.rules.conflicts.placement import MAX_BITS_FOR_BEARERS, Toll, Track, best_placement, death_toll
 from rfyd.rules.fights.combat import group_name, standing_monsters
 from rfyd.rules.fights.fleeing import FightLeft
 from rfyd.rules.heroes import usage
+
+
+class Bearer(NamedTuple):
+    """Who takes a consequence: on one of their named tracks, or else on their AP and HP."""
+
+    character: Character
+    track: NamedTrack | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.character.name}'s {self.track.name}" if self.track else self.character.name
 
 
 def open_conflict(state: State) -> model.Conflict:
@@ -43,33 +54,70 @@ def _tracks(state: State) -> tuple[Track, ...]:
     return tuple(track_of(character, open_conflict(state).rules) for character in able_participants(state))
 
 
-def deaths(state: State) -> int:
+def _named(state: State) -> list[tuple[Character, NamedTrack]]:
+    return [(each, track) for each in able_participants(state) for track in each.tracks if track.points]
+
+
+def spare(state: State) -> tuple[int, ...]:
+    """The points left on the living participants' named tracks."""
+    return tuple(track.points for _, track in _named(state))
+
+
+def bearers(state: State, cost: int) -> list[Bearer]:
+    """Everywhere that a consequence can go: on each participant, and on those of their named tracks that it fits."""
+    return [
+        Bearer(each, track)
+        for each in able_participants(state)
+        for track in (None, *each.tracks)
+        if track is None or track.points >= cost
+    ]
+
+
+def toll(state: State) -> Toll:
     """The fewest who must fall for the costly dice that are left."""
-    return fewest_deaths(open_conflict(state).costs, _tracks(state))
+    return death_toll(open_conflict(state).costs, _tracks(state), spare(state))
 
 
-def survivable(state: State) -> bool:
-    return not deaths(state) and bool(able_participants(state) or not open_conflict(state).costs)
+def deaths(state: State) -> int:
+    """The deaths that are proved to be forced."""
+    return toll(state).least
 
 
-def deaths_if(state: State, place: int, bearer: Character) -> int:
+def survivable(state: State) -> bool | None:
+    """Whether everyone can live, or None if the search could not tell."""
+    return toll(state).survivable if able_participants(state) else not open_conflict(state).costs
+
+
+def toll_if(state: State, place: int, bearer: Bearer) -> Toll:
     """The fewest who must fall, this bearer included, if they take the die at this place next."""
     conflict, tracks = open_conflict(state), list(_tracks(state))
-    at, costs = able_participants(state).index(bearer), conflict.costs
-    costs.remove(conflict.cost(place))
-    tracks[at] = tracks[at].after(conflict.cost(place))
-    return fewest_deaths(costs, sorted(tracks))
+    at, cost, costs = able_participants(state).index(bearer.character), conflict.cost(place), conflict.costs
+    costs.remove(cost)
+    if not bearer.track:
+        tracks[at] = tracks[at].after(cost)
+    named = sorted(
+        track.points - cost * (track is bearer.track)
+        for owner, track in _named(state)
+        if tracks[at].points or owner is not bearer.character
+    )
+    after = death_toll(costs, sorted(tracks), named, MAX_BITS_FOR_BEARERS // len(bearers(state, cost)))
+    # This search has a smaller allowance than the verdict's, whose proof and whose placement still hold.
+    now = toll(state)
+    as_planned = next(iter(suggestion(state).items()), None) == (place, bearer)
+    return Toll(max(after.least, now.least), min(after.found, now.found) if as_planned else after.found)
 
 
-def suggested_bearers(state: State) -> dict[int, Character]:
-    """Who should take each costly die that is left, by its place, in the order to play them.
+def suggestion(state: State) -> dict[int, Bearer]:
+    """Where each costly die that is left should go, by its place, in the order to play them.
 
     The fewest fall, allies before heroes, and they fall last. Then the weakest is left as well off as can be.
     """
     conflict, party = open_conflict(state), able_participants(state)
     places = sorted(conflict.pile(safe=False), key=lambda at: -conflict.cost(at))
     heroes = frozenset(at for at, character in enumerate(party) if character.kind == "hero")
-    return {places[die]: party[bearer] for die, bearer in best_placement(tuple(conflict.costs), _tracks(state), heroes)}
+    takers = [*map(Bearer, party), *(Bearer(owner, track) for owner, track in _named(state))]
+    placed = best_placement(tuple(conflict.costs), _tracks(state), heroes, spare(state))
+    return {places[die]: takers[at] for die, at in placed}
 
 
 def unused_nulls(conflict: model.Conflict) -> int:
@@ -78,12 +126,12 @@ def unused_nulls(conflict: model.Conflict) -> int:
     return 0 if conflict.begun else min(free, len(conflict.costs))
 
 
-def next_die(state: State) -> tuple[int, Character | None]:
+def next_die(state: State) -> tuple[int, Bearer | None]:
     """The place of the die to offer next, and who should take it: the safe dice first, and then as suggested."""
     conflict = open_conflict(state)
     if safe := conflict.pile(safe=True):
         return safe[0], None
-    return next(iter(suggested_bearers(state).items()), (conflict.pile(safe=False)[0], None))
+    return next(iter(suggestion(state).items()), (conflict.pile(safe=False)[0], None))
 
 
 def report_piles(turn: Turn) -> None:
