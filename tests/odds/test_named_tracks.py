@@ -130,7 +130,7 @@ def test_they_add_no_die_no_cost_and_no_head():
     assert all(plain[key] == named[key] for key in ("dice", "distribution", "mean", "per_head"))
 
 
-@pytest.mark.parametrize("spare", [[-1], [1.5], [1] * 301])
+@pytest.mark.parametrize("spare", [[-1], [1.5], [1] * 501])
 def test_impossible_named_tracks_are_refused(spare):
     with pytest.raises(NotAllowed, match="named track"):
         death_chance(3, 4, 0, [6], spare=spare)

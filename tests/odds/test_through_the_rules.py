@@ -31,7 +31,9 @@ def table(home):
 
 
 # These rolls are played outside any campaign, so there is no notebook to look anything up in.
-NO_PAGES = SimpleNamespace(titles=lambda *kinds: [], known_as=lambda name: None)
+NO_PAGES = SimpleNamespace(
+    titles=lambda *kinds: [], known_as=lambda name: None, named=lambda name: None, pinned=list, some=lambda *which: []
+)
 
 
 class Table:
@@ -87,6 +89,11 @@ def test_every_roll_of_a_test_gives_the_forecast(table, rule, line):
     ("party", "line"),
     [
         (["/ally Pip track=3", "/ally Bo track=5", "/harm Bo 1"], "/conflict danger=crazy"),
+        (
+            ["/ally Pip track=3", "/track Pip Nerve size=4", "/track Pip Cover size=2"],
+            "/conflict difficulty=hard danger=crazy",
+        ),
+        ([ADA, "/ally Pip", "/track Pip Nerve size=9"], "/conflict party=Ada difficulty=hard danger=high"),
         ([ADA, "/harm Ada 1"], "/conflict danger=high spend=Rope"),
         ([ADA, "/ally Pip"], "/conflict party=Ada difficulty=hard danger=high"),
         (["/ally Pip track=3", "/variant grim die=d4 cost=gap resource_nulls=2"], "/conflict danger=high spend=Rope"),
@@ -105,6 +112,8 @@ def test_every_roll_of_a_conflict_gives_the_forecast(table, party, line):
             assert choice.stay is None
         else:
             assert choice.stay == points(settled, turn.state.conflict.party)
+            for name, left in choice.tracks.items():
+                assert left == {track.name: track.points for track in settled.named(name).tracks}
         for bearer, left in choice.retreat.items():
             assert left == points(table.after(f"/retreat on={bearer}", state=turn.state), turn.state.conflict.party)
     odds = forecast.for_conflict(state, parse(line, state).command)

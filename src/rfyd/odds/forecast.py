@@ -18,8 +18,9 @@ from rfyd.rules.conflicts.narration import consequence
 from rfyd.rules.conflicts.pools import (
     Conflict,
     able_participants,
+    deaths,
     open_conflict,
-    suggested_bearers,
+    suggestion,
     survivable,
     track_of,
 )
@@ -78,7 +79,9 @@ class PointsLeft(NamedTuple):
 
 
 class StayOrRetreat(NamedTuple):
-    """What everyone is left with. `stay` is None when someone must fall; `retreat` is by bearer, while it is open.
+    """What everyone is left with. `retreat` is by bearer, while it is open.
+
+    `stay` is None unless a way was found for everyone to live. `survivable` is None if the search could not tell.
 
     The `best_bearer` leaves the weakest participant strongest, then the next weakest, and so on.
     """
@@ -88,6 +91,9 @@ class StayOrRetreat(NamedTuple):
     best_bearer: str | None
     at_best: list[PointsLeft]  # staying, with the fewest deaths
     retreat_price: int
+    survivable: bool | None
+    deaths: int  # those that are proved to be forced
+    tracks: dict[str, dict[str, int]]  # staying, the points left on named tracks, by owner
 
 
 def stay_or_retreat(state: State) -> StayOrRetreat:
@@ -100,10 +106,19 @@ def stay_or_retreat(state: State) -> StayOrRetreat:
             now[name] = replace(now[name], hp=harmed.hp_left, ap=now[name].ap - harmed.ap)
         return [PointsLeft(character.name, character.hp, character.ap) for character in now.values()]
 
-    at_best = after([(bearer.name, conflict.cost(place)) for place, bearer in suggested_bearers(state).items()])
+    tracks = {each.name: {track.name: track.points for track in each.tracks} for each in party if each.tracks}
+    wounds = []
+    for place, (character, track) in suggestion(state).items():
+        if track:
+            tracks[character.name][track.name] -= conflict.cost(place)
+        else:
+            wounds.append((character.name, conflict.cost(place)))
+    at_best, safe = after(wounds), survivable(state)
     retreat = {
         bearer.name: after([(bearer.name, conflict.retreat_price)], retreating=True)
         for bearer in ([] if conflict.begun else party)
     }
     best = max(retreat, key=lambda name: sorted(left.hp + left.ap for left in retreat[name]), default=None)
-    return StayOrRetreat(at_best if survivable(state) else None, retreat, best, at_best, conflict.retreat_price)
+    return StayOrRetreat(
+        at_best if safe else None, retreat, best, at_best, conflict.retreat_price, safe, deaths(state), tracks
+    )

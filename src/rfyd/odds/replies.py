@@ -198,8 +198,15 @@ def of_choice(choice: StayOrRetreat, party: list[Character]) -> Reply:
     for at, each in enumerate(party):
         fled = [points(choice.retreat[each.name][at])] if choice.retreat else []
         rows.append([shorten(each.name, 24), points(each), points(choice.at_best[at]), *fled])
-    deaths = sum(not left.hp for left in choice.at_best)
-    stay = f"but {deaths if deaths > 1 else 'someone'} must fall" if choice.stay is None else "and everyone lives"
+        for track in each.tracks:
+            now, left = str(track.points), str(choice.tracks[each.name][track.name])
+            rows.append([f"  {shorten(track.name, 22)}", now, left, *([now] if choice.retreat else [])])
+    if choice.survivable is None:
+        stay = "but rfyd could not tell whether everyone can live"
+    elif choice.survivable:
+        stay = "and everyone lives"
+    else:
+        stay = f"but {choice.deaths if choice.deaths > 1 else 'someone'} must fall"
     price = f"it costs {plural(choice.retreat_price, 'point')}" if choice.retreat_price else "it costs nothing"
     bearer = f" {choice.best_bearer} bears that best." if len(party) > 1 and choice.retreat_price else ""
     return _reply(

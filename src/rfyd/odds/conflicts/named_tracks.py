@@ -2,17 +2,17 @@
 
 from collections.abc import Iterable
 
-from rfyd.engine.conflict_rules import MAX_PARTICIPANTS
 from rfyd.engine.state import Character
 from rfyd.errors import NotAllowed
 from rfyd.odds.conflicts.pool import Pool
 from rfyd.rules.conflicts.placement import Track
 
-MAX_SPARE = MAX_PARTICIPANTS * 10
+MAX_SPARE = 500  # more than the dice of the longest run, so no further track could matter
 
 
 def spare_of(party: Iterable[Character]) -> tuple[int, ...]:
-    return tuple(track.points for character in party for track in character.tracks if track.points)
+    spare = (track.points for character in party for track in character.tracks if track.points)
+    return tuple(sorted(spare, reverse=True)[:MAX_SPARE])
 
 
 def checked_spare(typed: Iterable[int]) -> tuple[int, ...]:
