@@ -81,7 +81,6 @@ def test_resizing_keeps_what_was_lost(ada):
         ("/track Ada Cover size=100", "1 to 99"),
         ("/track Ada Cover size=-1", "1 to 99"),
         ("/track Ada Cover size=0", "Cover"),
-        ("/track Ada Nerve size=4", "already"),
         ("/heal Ada 1 track=Nerve", "full already"),
         ("/harm Ghoul 1 track=Nerve", "monsters have no"),
         ("/harm 1 each=Ada,Pip track=Nerve", "Pip has no named tracks"),

@@ -28,7 +28,7 @@ class Clash(Struct, frozen=True, omit_defaults=True):
     what: str
     stands: Side
     other: Side
-    command: Literal["", "set", "rule", "supply", "rename", "thread"] = ""
+    command: Literal["", "set", "rule", "supply", "rename", "thread", "track"] = ""
     options: dict[str, int | str] = {}
 
     @property

@@ -127,6 +127,4 @@ class Track(Move, frozen=True, kw_only=True, tag="track", chapter="Sheets"):
         if fold(self.name) in ("hp", "ap"):
             raise NotAllowed(f"{self.name.upper()} is on every sheet already.", advice="/set changes it.")
         old = track_called(character, self.name) if self.size else find_track(character, self.name)
-        if old and old.size == self.size:
-            raise NotAllowed(f"{character.name} has the track {old.name} already, at that size.")
         turn.record(TrackSized(character.name, old.name if old else self.name, points_at(old, self.size), self.size))
