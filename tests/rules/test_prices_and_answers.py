@@ -23,7 +23,7 @@ def kit(game):
     [
         ("3 harm", "Ada takes 3 harm", lambda game: game["Ada"]["max_hp"] - game["Ada"]["hp"], 0, 3),
         ("condition Sore", "Ada gains the condition “Sore”", lambda game: game["Ada"]["conditions"], [], ["Sore"]),
-        ("thing spoon", "Ada loses Spoon from the pack", lambda game: game["Ada"]["pack"], {"Spoon": 2}, {"Spoon": 1}),
+        ("thing spoon", "Ada loses Spoon from the pack", lambda game: game["Ada"]["pack"][0]["count"], 2, 1),
         (
             "supply",
             "Ada's Usage Die for Torches steps down",
