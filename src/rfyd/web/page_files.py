@@ -25,5 +25,5 @@ def _files(script: str, *own_sheets: str) -> PageFiles:
 PAGE_FILES = {
     "plain": _files("main", "pages"),
     "lab": _files("pages/lab", "pages"),
-    "play": _files("play", "play", "journal", "stage", "adventure", "notebook", "pictures"),
+    "play": _files("play", "play", "journal", "stage", "adventure", "costs", "notebook", "pictures"),
 }

@@ -23,6 +23,7 @@ from rfyd.web.views import journal, odds
 from rfyd.web.views.at_hand import at_hand
 from rfyd.web.views.conflict_board import Board, board, conflict_entries
 from rfyd.web.views.fight_board import fight_board, setup_words
+from rfyd.web.views.follow_up import follow_up
 from rfyd.web.views.links import Linker
 from rfyd.web.views.maps import drawn_map
 from rfyd.web.views.open_page import open_page
@@ -129,6 +130,7 @@ def _draw(request: WebRequest) -> tuple[str, bytes]:
         **personal,
         fight=fight_board(state, recent, aim),
         board=conflict,
+        follow_up=follow_up(state, recent),
         ending=None if state.scene else next(filter(None, map(ending_of, recent)), None),
         setup_words=setup_words,
         odds=odds,
