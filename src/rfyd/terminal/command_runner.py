@@ -17,7 +17,11 @@ from rfyd.rules.story.scenes import End
 from rfyd.terminal.keyboard import Keyboard
 from rfyd.terminal.transcript import Transcript
 
-_SCENE_OUTCOMES = {"won": "Won: Progress, and a discovery", "lost": "Lost: Threat, and an omen", "aside": "Neither"}
+_SCENE_OUTCOMES = {
+    "won": "Won: Progress, and a discovery. A bad interrupt may still add Threat",
+    "lost": "Lost: Threat, and an omen",
+    "aside": "Neither",
+}
 _FINALE_OUTCOMES = {"won": "Won: the goal is reached", "lost": "Lost: the opponent wins", "aside": "Not settled yet"}
 
 

@@ -131,10 +131,11 @@ def plot_called(heading: str, world: World) -> Plot | None:
     return plot_in(section) if section else None
 
 
-def in_twists(plot: Plot, reached: float) -> list[str]:
-    """The slots of the people whom a discovery names, from the middle of the plot to the share that is `reached`."""
+def in_twists(plot: Plot, progress: float, threat: float = 0) -> list[str]:
+    """The slots of the people whom an omen names, or a discovery of the second half, up to these shares of each."""
     count = len(plot.discoveries)
-    told = " ".join(plot.discoveries[count // 2 : round(reached * count)])
+    omens = plot.omens[: round(threat * len(plot.omens))]
+    told = " ".join([*plot.discoveries[count // 2 : round(progress * count)], *omens])
     people = [each.name for each in plot.cast if fold(each.kind) in ("", "person") and each.name in told]
     found = (slot[1].lower() if (slot := SLOT.fullmatch(name)) else f"={name}" for name in people)
     return [slot for slot in found if slot not in ("place", "thing", "faction")]

@@ -10,12 +10,10 @@ from rfyd.engine.state import State
 from rfyd.errors import NotAllowed
 from rfyd.rules.adventures.events import AdventureEnded, AdventureOpened, ClockMoved
 from rfyd.rules.rolls.dealer import dealer_for
-from rfyd.rules.rolls.interrupts import Interrupted
+from rfyd.rules.rolls.interrupts import OPPONENTS_DOING, Interrupted
 from rfyd.worlds.plots import at_step, plot_called
 
 SceneOutcome: TypeAlias = Literal["won", "lost", "aside"]
-
-OPPONENTS_DOING = ("remote-event", "pc-negative")
 
 
 def open_adventure(state: State) -> Adventure:

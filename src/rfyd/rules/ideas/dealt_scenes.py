@@ -2,12 +2,13 @@
 
 from typing import Literal, TypeAlias
 
-from rfyd.engine import sentences
+from rfyd.engine import Turn, sentences
 from rfyd.engine.adventure import Idea
 from rfyd.names import fold
 from rfyd.rules.adventures.clocks import slots_of
 from rfyd.rules.adventures.events import PLANNED
 from rfyd.rules.rolls.dealer import Dealer
+from rfyd.rules.story.sequels import last_ending
 from rfyd.worlds.plots import at_step, plot_called
 
 Angle: TypeAlias = Literal["lead", "counter", "aside"]
@@ -37,15 +38,27 @@ def _unspent(dealer: Dealer, pieces: str) -> list[str]:
     return [dealer.once(table.name, each) if each in rows else each for each in map(str.strip, pieces.split(","))]
 
 
-def deal_scene(dealer: Dealer, angle: Angle = "lead") -> Idea:
-    """At least one of its parts names a page that the campaign has already, if it has any."""
+def loose_end(turn: Turn) -> str:
+    """The last Sequel's interrupt, for the first scenes that are offered after it."""
+    adventure, is_first = turn.state.adventure, all(idea.kind != "scene" for idea in turn.state.ideas)
+    is_due = adventure and adventure.scenes and not adventure.finale and is_first
+    return ending.interrupt.meaning if is_due and (ending := last_ending(turn.past, turn.state)) else ""
+
+
+def deal_scene(dealer: Dealer, angle: Angle = "lead", interrupt: str = "") -> Idea:
+    """At least one of its parts names a page that the campaign has already, if it has any.
+
+    A scene aside from the adventure plays out the `interrupt`, if there is one.
+    """
     adventure, (label, written) = dealer.state.adventure, _written(dealer, angle)
+    if angle == "aside" and interrupt:
+        label, written = "Play out the interrupt", {"purpose": interrupt}
     cast = slots_of(adventure) if adventure else {}
     present = {slot: name for slot, name in cast.items() if name not in dealer.left_out}
     table = "purpose" if not adventure else "finale" if adventure.finale else "purpose" if angle == "aside" else angle
     # A lead that was tried and lost is not offered again. A finale that was set aside is.
     planned = written.get("purpose", "")
-    planned = planned if table == "finale" else dealer.once(PLANNED, planned)
+    planned = planned if table == "finale" or angle == "aside" else dealer.once(PLANNED, planned)
     location = dealer.filled(written.get("location", ""), cast) or dealer.idea("location")
     purpose = dealer.filled(planned, cast) or dealer.idea(table, **(present if table != "purpose" else {}))
     pieces = [dealer.filled(piece, cast) for piece in _unspent(dealer, written.get("pieces", "")) if piece]
@@ -54,5 +67,5 @@ def deal_scene(dealer: Dealer, angle: Angle = "lead") -> Idea:
         said = fold(" ".join([location, purpose, *pieces]))
         names_one = dealer.named or any(fold(name) in said for slot, name in cast.items() if slot.startswith("="))
         pieces.append(dealer.idea("piece", pieces) if names_one else dealer.idea("cameo"))
-    text = sentences([location, purpose])
+    text = sentences([purpose, location and f"Start from: {location}"])
     return Idea(text, label, "scene", "", location, purpose, tuple(pieces), dealer.gather())

@@ -43,9 +43,10 @@ class NextRoom(Move, frozen=True, tag="nextroom", chapter="Maps"):
         here = here if here and here.kind == "place" else None
         scene = turn.state.scene
         around, location = terrain_of(turn.notebook, here), scene.location if scene else ""
-        if here and (elsewhere := suggested_by(location)) and _left_behind(turn, here):
-            here = here if around in (None, elsewhere) else None  # a scene of another kind starts a new site
-            around = elsewhere
+        if here and location and _left_behind(turn, here):
+            elsewhere = suggested_by(location)
+            if here.explored or (around and elsewhere and around != elsewhere):
+                here = around = None  # the scene has left that site, and starts a new one
         words = (here.name, location, here.notes) if here else (location,)
         terrain = self.terrain or around or suggested_by(*words) or "indoors"
         outer = turn.notebook.get(here.inside) if here and around in (None, terrain) else None

@@ -6,17 +6,25 @@ from rfyd.engine.notebook import Notebook, Page, Terrain
 
 _DEEPEST = 12  # places within places
 _SIGNS: dict[Terrain, str] = {
-    "indoors": "archive attic ballroom bar cabin castle cave cellar chamber chapel club corridor crypt "
-    "deck dungeon hall hold hotel house inn keep laboratory library mansion mine office palace prison room ship "
-    "shop station tavern temple tomb tower tunnel vault warehouse",
-    "wilds": "badland beach bog camp canal canyon cliff coast crater desert dune fen field ford forest glacier "
-    "gorge heath hill island jungle lake marsh meadow moor mountain oasis pass peak plain plateau ravine ridge "
-    "river road shore slope steppe swamp trail tundra valley waste wild wilderness wood",
-    "town": "alley avenue bazaar boulevard city district dock harbor harbour lane market plaza port quarter quay "
-    "rooftop row slum square street town village waterfront wharf",
+    "indoors": "academy airliner archive attic ballroom bank bar barge barn basement bath bunker cabin casino castle "
+    "cathedral cellar centre chamber chapel church cistern club corridor court crypt deck den depot derelict diner "
+    "dungeon exchange fort foundry galleon galley granary greenhouse gym hall hold hospital hotel hothouse house hulk "
+    "idol inn jailhouse keep laboratory library lighthouse liner locker longhouse mansion mine morgue museum nightclub "
+    "observatory office palace pawnshop penthouse prison relay room saloon schoolhouse shed ship shop silo station "
+    "store streetcar studio tavern temple tomb tower train tunnel vault warehouse works",
+    "wilds": "airstrip badland battlefield beach bog bridge camp canal canyon cave cavern cemetery cliff coast course "
+    "crater crossing crossroads desert dune farm fen field flat flyover ford forest garden glacier gorge graveyard "
+    "ground heath hill island jungle lake landfill landing marsh mast meadow moor mountain oasis paddock pass peak pit "
+    "plain plateau quarry ravine ridge river road roost sea shore slope spring steppe swamp trail tube tundra valley "
+    "waste waterhole wild wilderness wood wreck",
+    "town": "alley arena avenue bazaar boulevard caravanserai cinema city district dock funfair gallows gantry gate "
+    "harbor harbour lane market menagerie park pier plaza port quarter quay rooftop row scrapyard slum square stable "
+    "stadium stockade street suburb tent town track village waterfront wharf",
 }
 _TERRAIN_OF_WORD = {word: terrain for terrain, words in _SIGNS.items() for word in words.split()}
-_PREPOSITION = re.compile(r"\b(?:above|at|behind|below|beside|by|in|near|of|on|over|under|where|with)\b|[,.:;]")
+_PREPOSITION = re.compile(
+    r"\b(?:above|across|as|at|behind|below|beside|by|in|into|near|of|on|over|that|under|where|whose|with)\b|[,.:;]"
+)
 
 
 def terrain_of(notebook: Notebook, place: Page | None) -> Terrain | None:

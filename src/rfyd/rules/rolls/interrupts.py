@@ -6,11 +6,11 @@ from typing import Literal, TypeAlias
 from msgspec.structs import replace
 
 from rfyd.dice import Face
-from rfyd.engine import Card, Event, Turn, lonelog
+from rfyd.engine import Card, Event, Turn, lonelog, sentences
 from rfyd.engine.adventure import Dealt, Idea
 from rfyd.engine.state import State
 from rfyd.engine.terms import term, tone
-from rfyd.names import listing
+from rfyd.names import fold, listing
 from rfyd.rules.rolls import sparks
 from rfyd.rules.rolls.dealer import dealer_for, use_up
 from rfyd.rules.rolls.offers import IdeasOffered
@@ -30,6 +30,7 @@ INTERRUPTS: dict[Interrupt, tuple[int, ...]] = {
     "npc-positive": (12,),
 }
 AFTER_RETREAT: Interrupt = "pc-negative"
+OPPONENTS_DOING: tuple[Interrupt, ...] = ("remote-event", "pc-negative")
 
 
 class Interrupted(Event, frozen=True, tag="interrupted"):
@@ -58,8 +59,7 @@ class Interrupted(Event, frozen=True, tag="interrupted"):
 def subject_of(turn: Turn, kind: Interrupt, beaten: str = "") -> str:
     """Whom this kind of interrupt is about: someone drawn from the cast or the party, or nobody."""
     if kind.startswith("npc"):
-        opponent = [turn.state.adventure.opponent] if turn.state.adventure else []
-        return (dealer := dealer_for(turn)).known("person", opponent) or dealer.known("person", [beaten])
+        return dealer_for(turn).known("person", [turn.state.adventure.opponent if turn.state.adventure else beaten])
     return turn.dice.draw(turn.state.active).name if kind.startswith("pc") and turn.state.active else ""
 
 
@@ -68,7 +68,11 @@ def meaning_of(turn: Turn, kind: Interrupt, subject: str, beaten: str = "") -> t
     dealer = dealer_for(turn)
     dealer.left_out.add(beaten)
     about = {"person": subject or dealer.make_up("person")} if "npc" in kind else {"hero": subject}
-    return dealer.idea(kind, **about), dealer.gather()
+    meaning, adventure = dealer.idea(kind, **about), turn.state.adventure
+    if kind in OPPONENTS_DOING and adventure and adventure.opponent and not adventure.finale:
+        is_named = fold(adventure.opponent) in fold(meaning)
+        meaning = meaning if is_named else sentences([meaning, dealer.filled("It is the work of [[@opponent]]")])
+    return meaning, dealer.gather()
 
 
 def offer_newcomers(turn: Turn, dealt: Dealt) -> None:
