@@ -7,7 +7,7 @@ from rfyd.engine.adventure import Idea
 from rfyd.engine.state import State
 from rfyd.errors import NotAllowed
 from rfyd.rules.ideas.dealt_adventures import deal_adventure, unplayed
-from rfyd.rules.ideas.dealt_scenes import Angle, deal_scene
+from rfyd.rules.ideas.dealt_scenes import Angle, deal_scene, loose_end
 from rfyd.rules.ideas.follow_ups import follow_up_label, follow_ups, roll_to_follow
 from rfyd.rules.ideas.prices import deal_priced, pay
 from rfyd.rules.overwrite_guard import Guard, Seen
@@ -34,8 +34,10 @@ class IdeaTaken(Event, frozen=True, tag="idea-taken"):
 
 def _adventures(turn: Turn) -> list[Idea]:
     ended, text = turn.state.ended, "A new adventure with a goal, an opponent and an ending."
-    if ended:
-        text = sentences(["A new adventure that grows from the last", ended.hook])
+    if ended and ended.opponent and ended.conclusion != "won":
+        text = slots.filled("A new adventure, in which [[@opponent]] is back.", lambda _: ended.opponent)
+    elif ended:
+        text = "A new adventure, among the people and places of this story."
     ideas = [Idea(text, "Adventure", "adventure")]
     for plot in map(plot_in, unplayed(turn.state, turn.shelf.world, "Adventure")[:1]):
         about = plot.facts["pitch"] or slots.filled(plot.facts.get("goal", ""))
@@ -73,7 +75,7 @@ class Stuck(Move, frozen=True, tag="stuck", chapter="Rolls"):
         else:
             ideas = [] if state.adventure else _adventures(turn)
             angles: tuple[Angle, ...] = ("lead", "counter", "aside")
-            ideas += [deal_scene(dealer, angle) for angle in angles[len(ideas) :]]
+            ideas += [deal_scene(dealer, angle, loose_end(turn)) for angle in angles[len(ideas) :]]
         offer(turn, ideas)
 
 

@@ -53,8 +53,9 @@ def _just_made(turn: Turn) -> dict[str, pages.PageChanged]:
 def _absent(state: State, world: World) -> set[str]:
     """Whoever the adventure keeps off the stage or has a twist for, or the opponent who has just been beaten."""
     if adventure := state.adventure:
-        plot = plot_called(adventure.plot, world) if (adventure.progress + 1) * 2 > adventure.size else None
-        turned = in_twists(plot, (adventure.progress + 1) / adventure.size) if plot else []
+        plot = plot_called(adventure.plot, world)
+        shares = (adventure.progress + 1) / adventure.size, adventure.threat / adventure.size
+        turned = in_twists(plot, *shares) if plot else []
         return {adventure.cast.get(slot, "") for slot in adventure.away} | (
             {adventure.cast.get(slot, "") for slot in turned} - {adventure.opponent}
         )
