@@ -12,7 +12,7 @@ from rfyd.rules import EVENTS
 TAG = r"\[(?:PC|N|L|F|Thread|Clock|Track):[^\[\]|>]+(?:\|[^\[\]|>]+)*\]"
 WORDS = r"(?:(?! [@?]| d:| tbl:|[-=]>)[^\[\]|])+"  # with no symbol that would start another element
 LINE = re.compile(
-    rf"@\([^()]+\) {WORDS}|\? {WORDS}|(?:d|tbl): {WORDS}(?:\[[-+\d,]+\](?:{WORDS})?)? -> {WORDS}"
+    rf"@\([^()]+\) {WORDS}|(?:\?|->) {WORDS}|(?:d|tbl): {WORDS}(?:\[[-+\d,]+\](?:{WORDS})?)? -> {WORDS}"
     rf"|=>(?:{WORDS})(?:{TAG})?|{TAG}(?: {TAG})*|\([a-z]+: [^()\[\]]+\)|\[/?(?:COMBAT|RESOURCES)\]"
 )
 HERO = "/hero Ada dice=" + "4," * 18 + "3"

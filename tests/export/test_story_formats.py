@@ -29,7 +29,7 @@ CONFLICT = (
 # What the lines of fixtures/every_event.txt must come to, by the rules and their typed dice.
 TURNS = (
     "keeping [+ −]. Yes, but.",
-    "= 15 against DC 15, a tie. Failure.",
+    "= 15 against DC 15, a tie, which is not enough. Failure.",
     "Torches d8: 2. Steps down to d6.",
     "Ghoul appears.",
     "Bram is down.",

@@ -50,7 +50,7 @@ def test_a_typed_command_reads_like_its_line(ada):
         (
             "/test Ada dex hard use=concept,Rope mod=-2 edge=disadvantage dice=18,14",
             "Ada tests DEX. d20 14 (disadvantage: 18, 14), DEX +1, Concept +1, Rope +1, penalty −2 = 15 "
-            "against DC 15, a tie. Failure.",
+            "against DC 15, a tie, which is not enough. Failure.",
         ),
         (
             "/test Pip help=Ada dice=3,11",

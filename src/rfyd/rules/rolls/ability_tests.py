@@ -21,6 +21,7 @@ NamedDC: TypeAlias = Literal["normal", "hard", "heroic", "godlike"]
 
 DCS: dict[NamedDC, int] = {"normal": 10, "hard": 15, "heroic": 20, "godlike": 25}
 MAX_TRAITS = 3
+_IN_FULL = {name[:3]: name for name in ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")}
 _TWIST_TABLES: dict[Outcome, str] = {"epic-failure": "Epic Failure", "critical-success": "Critical Success"}
 
 
@@ -94,7 +95,7 @@ class Tested(Event, frozen=True, tag="tested"):
         if self.outcome in ("epic-failure", "critical-success"):
             working += f", a natural {self.natural}"
         elif self.total == self.dc:
-            working += ", a tie"
+            working += ", a tie" if succeeded(self.outcome) else ", a tie, which is not enough"
         kept = self.faces.index(self.natural)
         faces = tuple(Face("d20", face, at == kept) for at, face in enumerate(self.faces))
         idea = self.twist if not self.twist or self.twist.startswith("Perhaps") else f"Perhaps: {self.twist}"
@@ -128,7 +129,10 @@ class Attempted(Move, frozen=True, kw_only=True):
         character, bonuses = state.find_active(who), []
         if character.kind == "hero":
             if ability is None:
-                scores = (f"{name} ({modifier(score, state.rules):+})" for name, score in character.abilities.items())
+                scores = (
+                    f"{name} ({_IN_FULL[name]}, {modifier(score, state.rules):+})"
+                    for name, score in character.abilities.items()
+                )
                 raise NotUnderstood(f"Say which ability {character.name} tests: {listing(scores, 'or')}.")
             bonuses.append(Bonus(ability.upper(), modifier(character.abilities[ability], state.rules)))
         if self.use:
