@@ -62,14 +62,14 @@ def test_a_die_that_two_copies_put_on_a_track_costs_once_and_keeps_its_condition
 
 
 def test_a_search_that_cannot_tell_calls_no_death_forced(game, monkeypatch):
-    game("/ally Ada track=20", "/ally Pip track=20", "/ally Zed", "/set Ada hp=10", "/set Pip hp=9", "/set Zed hp=1")
+    game("/ally Ada track=20", "/ally Pip track=20", "/ally Zed", "/set Ada hp=15", "/set Pip hp=14", "/set Zed hp=1")
     with monkeypatch.context() as limited:
         limited.setattr(placement, "MAX_STEPS_TO_FIT", 0)
         limited.setattr(placement, "MAX_BITS_FOR_VERDICT", 0)
         placement._fewest.cache_clear()
         placement.best_placement.cache_clear()
-        # 5 + 4 and 2 + 2 + 2 + 2 fit 9 and 8 of room, but not with each die on the tightest track.
-        reply = game("/conflict difficulty=very-hard danger=crazy dice=5,4,2,2,2,2")
+        # These fit, but not with each die on the tightest track.
+        reply = game("/conflict difficulty=very-hard danger=crazy dice=5,5,5,4,4,4")
         assert (reply["survivable"], reply["deaths"], reply["awaiting"]) == (None, 0, "narration")
         assert game.state["conflict"]["survivable"] is None
         assert "the fewest deaths that could be found" in game("/party")["text"]

@@ -83,9 +83,10 @@ def limits(monkeypatch):
 def test_a_search_that_gives_up_claims_no_more_than_it_knows(limits):
     limits(MAX_STEPS_TO_FIT=0, MAX_BITS_FOR_VERDICT=0)
     verdicts = set()
-    for costs, tracks, named, _, best in small_cases(250):
+    hard = ([5, 4, 3, 3, 3, 2], [Track(11), Track(11)], [], [], [1, 1])  # 5 + 3 + 2 and 4 + 3 + 3
+    for costs, tracks, named, owners, best in [*small_cases(250), hard]:
         toll = death_toll(costs, tracks, named)
-        assert toll.least <= best.count(0) <= toll.found
+        assert toll.least <= best.count(0) <= toll.found == played(costs, tracks, named, owners).count(0)
         verdicts.add(toll.survivable)
     assert verdicts == {True, False, None}
 

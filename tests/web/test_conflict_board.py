@@ -1,5 +1,7 @@
 """What the conflict board shows, and what it asks before a loss."""
 
+from random import Random
+
 import pytest
 from playwright.sync_api import expect
 
@@ -92,3 +94,24 @@ def test_a_named_track_takes_a_die_and_its_sentence_becomes_a_condition(screen, 
     expect(board.locator("#lasting")).to_have_count(0)
     ada = tale.state()["characters"][0]
     assert (ada["hp"], ada["tracks"][0]["points"], ada["conditions"]) == (full, 1, ["She forgets a face, and a name"])
+
+
+def test_the_largest_board_is_settled_where_it_only_just_fits(client, tale):
+    """Thirty participants have just the room for 20 rolled dice and 13 more."""
+    faces = [12, 12, 11, 11, 10, 10, 9, 9, 8, 8, 7, 7, 6, 6, 5, 5, 4, 4, 3, 3] + [7] * 13
+    random, room = Random(3), [0] * 30
+    for face in faces:
+        room[random.randrange(16)] += 2 * face
+    rules = {"die": "d12", "danger": "3,4,5,13", "cap": 20, "overflow": 7, "cost": "double", "mercy": "off"}
+    for name, value in rules.items():
+        tale.play(f"/rule conflict_{name}={value}")
+    for at, points in enumerate(room):
+        tale.play(f"/ally Hand{at} track={points + 2}")
+    party, rolled = ",".join(f"Hand{at}" for at in range(30)), ",".join(map(str, faces[:20]))
+    assert tale.play(f"/conflict party={party} difficulty=very-hard danger=crazy dice={rolled}")["survivable"] is True
+    first = tale.state()["conflict"]["suggestion"][0]
+    tale.play(f"/narrate {first['face']} on={first['on']}")
+    page = client.get("/campaigns/Tale").text
+    assert "Settle the rest" in page and "· suggested" in page
+    tale.play("/settle")
+    assert [each["hp"] for each in tale.state()["characters"][1:]] == [2] * 30

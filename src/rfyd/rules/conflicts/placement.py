@@ -142,10 +142,21 @@ def _fewest(costs: tuple[int, ...], tracks: tuple[Track, ...], bits: int) -> tup
     except Undecided:
         handfuls = Handfuls(costs[least:], [(points - 1, unhurt) for points, unhurt in tracks])
         if handfuls.work > bits:
-            return Toll(least, over), tuple(safe)
+            safe = _topped_up(costs, tracks, safe)
+            return Toll(least, len(costs) - len(safe)), tuple(safe)
         more, safe = handfuls.most_placed()
         over = least + more
     return Toll(over, over), tuple(safe)
+
+
+def _topped_up(costs: Sequence[int], tracks: Sequence[Track], safe: list[int]) -> list[int]:
+    """Add the dice that were left over to a placement of the lower ones, while they fit, so that the rest do kill."""
+    while over := len(costs) - len(safe):
+        able = [at for at, track in enumerate(_left(costs[over:], tracks, safe)) if track.after(costs[over - 1]).points]
+        if not able:
+            break
+        safe = [able[0], *safe]
+    return safe
 
 
 def _at_one_try(costs: Sequence[int], tracks: Sequence[Track]) -> list[int] | None:
@@ -183,10 +194,10 @@ def best_placement(
     on. Dice that would lapse, because everyone has fallen, are left out.
     """
     every = _with_named(tracks, named)
-    (_, over), chosen = _fewest(costs, every, MAX_BITS_FOR_VERDICT)
+    (least, over), chosen = _fewest(costs, every, MAX_BITS_FOR_VERDICT)
     # A die that is left over kills whoever takes it, so sparing a hero never costs another life.
     spared = [bool(over) and at in heroes for at in range(len(tracks))]
-    if over < len(tracks):
+    if least == over < len(tracks):
         chosen = _kindest(costs[over:], every, chosen, over, spared)
     left = _left(costs[over:], every, chosen)
     falling = sorted(range(len(tracks)), key=lambda at: (spared[at], left[at]))[:over]

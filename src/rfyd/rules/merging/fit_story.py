@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from rfyd.engine import Card, Event, Written
 from rfyd.engine.state import Monster, State
-from rfyd.rules.adventures.clocks import OPPONENTS_DOING
 from rfyd.rules.adventures.events import ClosingWords
 from rfyd.rules.conflicts.narration import ConflictWon, DieNarrated, Retreated, TurnsAgreed
 from rfyd.rules.conflicts.pools import ConflictRolled, NullsMoved
@@ -28,8 +27,7 @@ from rfyd.rules.passages import StoryTold
 from rfyd.rules.rolls.ability_tests import Tested
 from rfyd.rules.rolls.dealer import RowsDealt
 from rfyd.rules.rolls.free_rolls import Rolled, Sparked, TableRolled
-from rfyd.rules.rolls.interrupts import Interrupted
-from rfyd.rules.rolls.offers import IdeasOffered
+from rfyd.rules.rolls.interrupts import OPPONENTS_DOING, Interrupted
 from rfyd.rules.rolls.oracle import Asked, TableAsked
 from rfyd.rules.rolls.sparks import Prompted
 from rfyd.rules.story.scenes import SceneEnded, SceneOpened, SceneReframed, heading_of
@@ -71,7 +69,7 @@ class SceneCleared(Event, frozen=True, tag="scene-cleared"):
 
 @fits(StoryTold, EpilogueTold, Rested, GivenAway, ClashesSettled, OracleKept)
 @fits(Asked, TableAsked, Interrupted, Rolled, TableRolled, Sparked, Prompted)
-@fits(RowsDealt, IdeasOffered, IdeaTaken, ClosingWords)
+@fits(RowsDealt, IdeaTaken, ClosingWords)
 @fits(JoinBegan, Carried, CarriedText, JoinEnded)
 def unchanged(event: Event, meeting: Meeting) -> Event:
     """These depend on nothing that another copy could change."""
