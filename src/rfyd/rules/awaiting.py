@@ -56,7 +56,7 @@ def next_in_story(state: State) -> Awaiting:
         stakes = f"difficulty={difficulty} danger={danger}"
         hint = f"once it is won or lost, /end. To settle it, /test each risk, or roll one /conflict {stakes}"
         return Awaiting("play", "This is the finale.", f"{hint}. That can kill: put /odds first to see the risk")
-    hint = "write what you do. /test a risk, /ask a question, /nextroom to explore, or /stuck for ideas"
+    hint = "write what you do. Roll as in /test dex, /ask a question, /nextroom to explore, or /stuck for ideas"
     return Awaiting("play", "Play on.", f"{hint}. Once the Purpose is won or lost, /end")
 
 
@@ -68,7 +68,7 @@ def _between_scenes(state: State) -> Awaiting:
         hurt = any(not each.unhurt or any(its.points < its.size for its in each.tracks) for each in state.active)
         steps = [] if ended.has_words else ["/epilogue and your closing words"]
         if any(each.conditions for each in state.active):
-            steps.append("keep each condition, /drop it, or make it a scar with /drop and scar=yes")
+            steps.append("keep each condition, or /drop and its name, with scar=yes to make it a scar")
         steps += ["/rest to heal"] if hurt else []
         return Awaiting("scene", "The adventure is over.", ", then ".join([*steps, "/stuck for the next adventure"]))
     offers = "three scenes" if adventure else "an adventure or a scene"

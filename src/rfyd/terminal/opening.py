@@ -30,7 +30,7 @@ def show_opening(screen: Screen, entry: Entry, state: State, *, quick_start: boo
     title, *facts = adventure_lines(state.adventure)
     screen.heading(title)
     if isinstance(opened := entry.events[at], AdventureOpened) and opened.hook:
-        screen.aside(opened.hook)
+        screen.aside(f"Left over from the last adventure: {opened.hook}")
     screen.facts(*facts)
     if any(isinstance(each, SceneOpened) for each in others):
         title, *facts = sheet.scene(state)

@@ -13,7 +13,7 @@ _SIGNS: dict[Terrain, str] = {
     "observatory office palace pawnshop penthouse prison relay room saloon schoolhouse shed ship shop silo station "
     "store streetcar studio tavern temple tomb tower train tunnel vault warehouse works",
     "wilds": "airstrip badland battlefield beach bog bridge camp canal canyon cave cavern cemetery cliff coast course "
-    "crater crossing crossroads desert dune farm fen field flat flyover ford forest garden glacier gorge graveyard "
+    "crater crossing crossroads desert dune farm fen field flat flyover ford forest garden glacier gorge "
     "ground heath hill island jungle lake landfill landing marsh mast meadow moor mountain oasis paddock pass peak pit "
     "plain plateau quarry ravine ridge river road roost sea shore slope spring steppe swamp trail tube tundra valley "
     "waste waterhole wild wilderness wood wreck",
