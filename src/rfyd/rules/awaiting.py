@@ -63,7 +63,7 @@ def next_in_story(state: State) -> Awaiting:
 def _between_scenes(state: State) -> Awaiting:
     if (adventure := state.adventure) and adventure.finale:
         text = f"The next scene is the finale, on the {adventure.finale}'s terms."
-        return Awaiting("scene", text, "/stuck offers ways into it, or open your own /scene")
+        return Awaiting("scene", text, "/stuck offers ways into the finale, or open your own /scene")
     if not adventure and (ended := state.ended) and ended.fresh:
         hurt = any(not each.unhurt or any(its.points < its.size for its in each.tracks) for each in state.active)
         steps = [] if ended.has_words else ["/epilogue and your closing words"]

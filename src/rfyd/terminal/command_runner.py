@@ -22,7 +22,11 @@ _SCENE_OUTCOMES = {
     "lost": "Lost: Threat, and an omen",
     "aside": "Neither",
 }
-_FINALE_OUTCOMES = {"won": "Won: the goal is reached", "lost": "Lost: the opponent wins", "aside": "Not settled yet"}
+_FINALE_OUTCOMES = {
+    "won": "Won: the goal is reached",
+    "lost": "Lost: the opponent wins",
+    "aside": "Not settled: the finale takes another scene",
+}
 
 
 class CommandRunner:

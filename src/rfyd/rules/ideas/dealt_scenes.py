@@ -23,7 +23,8 @@ def _written(dealer: Dealer, angle: Angle) -> tuple[str, dict[str, str]]:
         return "", {}
     plot = plot_called(adventure.plot, dealer.shelf.world)
     if adventure.finale:
-        return "The finale", plot.finale if plot and angle == "lead" else {}
+        finale = plot.finale if plot else {}
+        return "The finale", finale if angle == "lead" else {"location": finale.get("location", "")}
     if not plot or angle != "lead":
         return _LABELS[angle], {}
     if not adventure.scenes and PLANNED not in dealer.state.dealt:
