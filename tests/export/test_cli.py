@@ -9,7 +9,8 @@ from rfyd import Campaign, Refusal
 from rfyd.export.formats import FORMATS
 
 
-@pytest.mark.parametrize("format", sorted(FORMATS.keys() - {"vault", "json"}))  # JSON on standard output is ASCII
+# JSON on standard output is ASCII, and the last three name no idle hero.
+@pytest.mark.parametrize("format", sorted(FORMATS.keys() - {"vault", "json", "rules", "playtest", "csv"}))
 def test_standard_output_a_file_and_python_give_the_same_utf_8(played, tmp_path, format):
     campaign, file = played("/hero Zoë雨", "Rain 🎲\r\nand wind."), tmp_path / f"out{FORMATS[format].suffix}"
     done = rfyd("export", "tale", "--format", format, env=os.environ | {"LC_ALL": "C", "PYTHONIOENCODING": "cp1252"})

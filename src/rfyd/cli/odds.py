@@ -32,6 +32,7 @@ from rfyd.rules.house import read_rule
 from rfyd.rules.rolls import ability_tests
 from rfyd.rules.rolls.oracle import Likelihood
 from rfyd.tables.shelf import Shelf
+from rfyd.wording import your_rules
 
 MOST = combat.MAX_HP
 
@@ -165,6 +166,7 @@ def _fight(
     "--resources", type=click.IntRange(0, SETTINGS["conflict_resources"].most), default=0, help="How many are spent."
 )
 @click.option("--repeat", type=click.IntRange(1, MAX_CONFLICTS), help="Add a run of so many such conflicts.")
+@click.option("--write-up", is_flag=True, help="Write out these conflict rules, in place of their odds.")
 @_question
 def _conflict(
     state: State,
@@ -175,6 +177,7 @@ def _conflict(
     danger: Danger,
     resources: int,
     repeat: int | None,
+    write_up: bool,
 ) -> Reply:
     """What a conflict will cost, and the chance of a death or a retreat.
 
@@ -182,6 +185,9 @@ def _conflict(
     unless --spare gives others.
     """
     named = checked_spare(read_points(spare or ""))
+    if write_up:
+        tracks_held = named if spare is not None else your_rules.named_tracks(state)
+        return {"text": your_rules.for_variant("conflicts", state.rules.conflict, tracks_held)}
     if tracks or unhurt:
         party = party_of(read_points(tracks), read_points(unhurt))
     elif state.active:

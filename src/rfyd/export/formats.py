@@ -9,12 +9,15 @@ from rfyd.campaign.copies import json_archive
 from rfyd.campaign.copies.self_contained import hold_tables
 from rfyd.campaign.file import backups
 from rfyd.campaign.file.store import is_database
-from rfyd.campaign.ledger import Ledger
+from rfyd.campaign.ledger import Ledger, View
 from rfyd.campaign.library import file_names
+from rfyd.engine import Event
 from rfyd.errors import NotAllowed, NotUnderstood
-from rfyd.export import html_files, lonelog, manuscript, markdown, vault
+from rfyd.export import html_files, lonelog, manuscript, markdown, playtest_csv, vault
 from rfyd.files import expanded, write_whole
 from rfyd.names import listing, pick, printable
+from rfyd.odds import playtest
+from rfyd.wording import your_rules
 
 
 class Format(NamedTuple):
@@ -34,6 +37,9 @@ FORMATS = {
     "json": Format("JSON", "The whole campaign with its history. It can be restored.", ".json", "application/json"),
     "copy": Format("Copy", "To play on elsewhere, without what was taken back.", ".copy.json", "application/json"),
     "sheet": Format("Character sheet", "One page to print, filled in or blank.", ".sheet.html", "text/html"),
+    "rules": Format("Your rules", "The conflict procedure and the house rules.", ".rules.txt", "text/plain"),
+    "playtest": Format("Playtest record", "Each conflict beside its odds.", ".playtest.txt", "text/plain"),
+    "csv": Format("Playtest CSV", "The playtest record, for a spreadsheet.", ".csv", "text/csv"),
 }
 _STORIES = {"markdown": markdown.write, "html": html_files.book, "lonelog": lonelog.write}
 
@@ -77,16 +83,27 @@ def pieces(ledger: Ledger, format: str, *, story_only: bool, scenes: str, who: s
             pages = [html_files.blank_sheet()] if blank else html_files.sheets(ledger.name, view, who.strip())
             yield from (printable(text).encode() for text in pages)
         return
+    if format == "rules":
+        yield printable(f"{your_rules.for_campaign(ledger.name, ledger.state())}\n").encode()
+        return
     with manuscript.snapshot(ledger) as view:
         if format == "copy":
             hold_tables(ledger, view)
         if format in ("json", "copy"):
             yield from map(str.encode, json_archive.write(ledger.name, view, to_send=format == "copy"))
+        elif format == "playtest":
+            yield from (printable(f"{line}\n").encode() for line in playtest.record(ledger.name, _events(view)))
+        elif format == "csv":
+            yield from map(str.encode, playtest_csv.write(_events(view)))
         elif format == "vault":
             yield from vault.write(manuscript.read(ledger.name, view, scenes), story_only)
         else:
             texts = _STORIES[format](manuscript.read(ledger.name, view, scenes), story_only)
             yield from (printable(text).encode() for text in texts)
+
+
+def _events(view: View) -> Iterator[Event]:
+    return (event for entry in view.journal.forwards() for event in entry.events)
 
 
 def format_of(path: Path | None) -> str:

@@ -4,7 +4,8 @@ from rfyd.campaign.ledger import Ledger, Reply
 from rfyd.campaign.story.previously import previously
 from rfyd.engine import Who
 from rfyd.language.queries.base import Query, text_reply
-from rfyd.wording import sheet
+from rfyd.odds import playtest
+from rfyd.wording import sheet, your_rules
 from rfyd.wording.adventure import adventure_lines
 from rfyd.wording.conflict import piles
 from rfyd.wording.recap import recap
@@ -72,9 +73,27 @@ class Threads(Query, frozen=True, tag="threads", chapter="Looking things up"):
 
 class Rules(Query, frozen=True, tag="rules", chapter="Looking things up"):
     """List the house rules, and how each is set. /rule changes one.
+    With full=yes, write out your rules as a text to post, with each change from the draft marked.
 
     /rules
+    /rules full=yes
+    """
+
+    full: bool = False
+
+    def answer(self, ledger: Ledger) -> Reply:
+        if self.full:
+            return text_reply(your_rules.for_campaign(ledger.name, ledger.state()).splitlines())
+        return text_reply(sheet.house_rules(ledger.state().rules))
+
+
+class Playtest(Query, frozen=True, tag="playtest", chapter="Looking things up"):
+    """List the conflicts played so far, with their prices, retreats and deaths beside what the odds expected.
+
+    /playtest
     """
 
     def answer(self, ledger: Ledger) -> Reply:
-        return text_reply(sheet.house_rules(ledger.state().rules))
+        with ledger.view() as view:
+            events = [event for entry in view.journal.forwards() for event in entry.events]
+        return text_reply(list(playtest.record(ledger.name, events)))

@@ -14,9 +14,11 @@ from rfyd.odds.conflicts.runs import MAX_CONFLICTS
 from rfyd.odds.priority import going_first
 from rfyd.play import play
 from rfyd.report import lab
-from rfyd.report.comparison import MAX_RESOURCES, Comparison, for_campaign, read_comparison
+from rfyd.report.comparison import MAX_RESOURCES, Column, Comparison, for_campaign, read_comparison
+from rfyd.web.downloads import attachment
 from rfyd.web.request import WebRequest, route
 from rfyd.web.urls import campaign_url
+from rfyd.wording import your_rules
 
 
 def _comparison(request: WebRequest) -> Comparison:
@@ -71,12 +73,23 @@ def saved_page(request: WebRequest) -> Response:
     return HTMLResponse(page, headers=saved)
 
 
-def choose_campaign(request: WebRequest) -> Response:
+def _column(request: WebRequest) -> Column:
     columns = {column.letter: column for column in _comparison(request).columns}
     if (letter := request.query("variant")) not in columns:
         raise unknown("variant", letter, columns)
-    rules = {name.removeprefix(PREFIX): value for name, value in columns[letter].setup.rules.settings().items()}
-    return request.page("dialogs/play-variant.html", column=columns[letter], rules=rules, names=_campaigns(request))
+    return columns[letter]
+
+
+def saved_rules(request: WebRequest) -> Response:
+    column = _column(request)
+    text = your_rules.for_variant(column.title, column.setup.rules, column.setup.spare)
+    return attachment(iter([f"{text}\n".encode()]), f"{column.name}.rules.txt", "text/plain")
+
+
+def choose_campaign(request: WebRequest) -> Response:
+    column = _column(request)
+    rules = {name.removeprefix(PREFIX): value for name, value in column.setup.rules.settings().items()}
+    return request.page("dialogs/play-variant.html", column=column, rules=rules, names=_campaigns(request))
 
 
 def play_variant(request: WebRequest) -> dict[str, Any]:
@@ -95,6 +108,7 @@ ROUTES = [
     route("GET", "/lab/conflict", lambda request: _page(request, "lab-bench.html"), "player"),
     route("GET", "/lab/run", run_step, "player"),
     route("GET", "/lab/page.html", saved_page, "player"),
+    route("GET", "/lab/rules.txt", saved_rules, "player"),
     route("GET", "/lab/figures.css", lambda request: Response(lab.stylesheet(), media_type="text/css"), "player"),
     route("GET", "/lab/play", choose_campaign, "player"),
     route("POST", "/campaigns/{name}/conflict-rules", play_variant, "player"),
