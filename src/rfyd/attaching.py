@@ -20,9 +20,8 @@ def store_picture(ledger: Ledger, data: bytes, guest: str | None = None) -> str:
     return picture.hash
 
 
-def attach(ledger: Ledger, file: Path, page: str = "", caption: str = "") -> Reply:
-    """Add a picture to the journal, or to a page. A page that has a picture keeps it, and gets this in its notes."""
-    caption = check_text(caption.strip(), MAX_CAPTION, "A caption")
+def read_picture(file: Path) -> bytes:
+    """Checked, and without what a camera noted in it."""
     try:
         with expanded(file).open("rb") as source:
             data = source.read(MAX_BYTES + 1)
@@ -30,7 +29,13 @@ def attach(ledger: Ledger, file: Path, page: str = "", caption: str = "") -> Rep
         raise StorageError(f"Could not read {file}: {error.strerror}.") from error
     from rfyd.picture_metadata import without_metadata
 
-    data = without_metadata(checked_picture(data))
+    return without_metadata(checked_picture(data))
+
+
+def attach(ledger: Ledger, file: Path, page: str = "", caption: str = "") -> Reply:
+    """Add a picture to the journal, or to a page. A page that has a picture keeps it, and gets this in its notes."""
+    caption = check_text(caption.strip(), MAX_CAPTION, "A caption")
+    data = read_picture(file)
     with ledger.writing() as view:
         hash = view.pictures.add(data)
         move: Move = Story(picture_markdown(hash, caption))

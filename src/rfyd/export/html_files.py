@@ -12,6 +12,7 @@ from rfyd.export.manuscript import Manuscript
 from rfyd.export.passages import parts
 from rfyd.export.picture_data import PictureData
 from rfyd.export.printed_sheet import Sheet, blank, filled
+from rfyd.wording.detail import Detail
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -27,19 +28,32 @@ def _templates() -> "Environment":
     return templates
 
 
-def book(manuscript: Manuscript, story_only: bool) -> Iterator[str]:
+def book(manuscript: Manuscript, detail: Detail) -> Iterator[str]:
     # The letters to a line on the cover: enough for the title's longest word, and for the whole of it in four lines.
     letters = min(24, max(8, len(manuscript.title) // 4, *map(len, manuscript.title.split())))
     template, pictures = _templates().get_template("book.html"), PictureData(manuscript.pictures)
+    story = outline.Story(manuscript, detail)
     stream = template.stream(
-        story=outline.Story(manuscript, story_only),
+        story=story,
+        sections=_chapters(story),
         words=outline,
         links=BookLinks(manuscript, pictures),
         headings={kind: KINDS[kind].heading for kind in PAGE_KINDS},
         letters=letters,
+        cover=pictures.address(manuscript.cover),
+        drawn=manuscript.map(),
     )
     stream.enable_buffering(1_000)
     return pictures.filled_in(stream)
+
+
+def _chapters(story: outline.Story) -> list[outline.Section]:
+    """Of the mechanics before the first scene, a book keeps what was played, and not the setting up."""
+    told = [section for section in story.sections if section.told]
+    for untold in (story.setup, *story.sections[:1]):
+        if untold and not untold.told and (played := outline.Section(story.manuscript.chapters[0], "play")).told:
+            return [played, *told]
+    return told
 
 
 def sheets(campaign: str, view: View, who: str) -> Iterator[str]:

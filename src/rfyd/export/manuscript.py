@@ -1,7 +1,7 @@
 """What the story formats are written from: the standing journal in chapters, read at one revision."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -15,6 +15,7 @@ from rfyd.campaign.file.errors import Damaged, damaged
 from rfyd.campaign.ledger import Ledger, View
 from rfyd.campaign.story.journal import Journal
 from rfyd.campaign.story.log import apply_events
+from rfyd.campaign.story.notebook.drawn_map import DrawnMap, draw
 from rfyd.campaign.story.pictures.pictures import Pictures
 from rfyd.engine import Entry, Event
 from rfyd.engine.notebook import AnyKind, Page
@@ -22,12 +23,14 @@ from rfyd.engine.state import State
 from rfyd.engine.withheld import is_stand_in
 from rfyd.errors import NotAllowed, NotUnderstood
 from rfyd.export.adventure_parts import SHAPES_PARTS, Part, PartFinder
+from rfyd.export.covers import Cover
 from rfyd.rules.heroes.levels import EpilogueTold
 from rfyd.rules.story.scenes import SceneOpened
 from rfyd.sqlite.connections import private_copy
 from rfyd.wording.mentions import Names, claims_of
 
 HOST = "the host"
+_PART = re.compile(r"(?:adventure|part)\s*(\d{0,9})")
 _RANGE = re.compile(r"(\d{0,9})\s*(?:(-|–|—|\.\.|to)\s*(\d{0,9}))?")
 
 
@@ -66,9 +69,14 @@ class Manuscript:
     players: list[str]  # empty unless there are several
     started: str
     updated: str
+    place_history: Callable[[], Iterable[Sequence[Event]]]
+    cover: str = ""  # the hash of its picture
 
     def pages_of(self, kind: AnyKind) -> list[Page]:
         return [page for page in self.pages if page.kind == kind]
+
+    def map(self) -> DrawnMap:
+        return draw(self.pages_of("place"), self.place_history(), self.state.place)
 
     @cached_property
     def page_of_thread(self) -> dict[str, Page]:
@@ -94,8 +102,9 @@ def snapshot(ledger: Ledger) -> Iterator[View]:
         raise Damaged(damaged(ledger.path, error).cause, shell=ledger.backups.advice().strip()) from error
 
 
-def read(title: str, view: View, scenes: str = "") -> Manuscript:
+def read(title: str, view: View, scenes: str = "", cover: Cover | None = None) -> Manuscript:
     chapters, authors = _outline(view.journal)
+    scenes = _in_figures(chapters, scenes)
     first, last = _chosen(chapters, scenes) if scenes.strip() else (0, len(chapters))
     finder = PartFinder()
     for chapter in chapters[:last]:
@@ -104,8 +113,15 @@ def read(title: str, view: View, scenes: str = "") -> Manuscript:
     pages = view.notebook.as_of(chapters[last].opening.number - 1 if last < len(chapters) else view.revision)
     players = authors if len(authors) > 1 else []
     started, updated = day(view.log.meta()["created"]), day(view.log.last_written())
+
+    def place_history() -> Iterable[Sequence[Event]]:
+        if last == len(chapters):
+            return view.notebook.history("place")
+        return (entry.events for chapter in chapters[:last] for entry in chapter.entries())
+
+    told, earlier, picture = chapters[first:last], chapters[:first], cover(view) if cover else ""
     return Manuscript(
-        title, chapters[first:last], chapters[:first], state, pages, view.pictures, players, started, updated
+        title, told, earlier, state, pages, view.pictures, players, started, updated, place_history, picture
     )
 
 
@@ -153,10 +169,29 @@ def _outline(journal: Journal) -> tuple[list[Chapter], list[str]]:
     return chapters, distinct(authors)
 
 
+def _in_figures(chapters: list[Chapter], scenes: str) -> str:
+    """`last`, `adventure` (the latest) and `part 2` as ranges."""
+    typed = scenes.strip().lower()
+    if typed == "last":
+        return str(chapters[-1].number) if chapters else ""
+    if not (asked := _PART.fullmatch(typed)):
+        return scenes
+    finder, parts = PartFinder(), dict[int, list[int]]()
+    for chapter in chapters:
+        if part := finder.part_of(chapter.shaping, is_scene=bool(chapter.scene)):
+            parts.setdefault(part.number, []).append(chapter.number)
+    if not (numbers := parts.get(int(asked[1] or len(parts)))):
+        held = f"the last is part {len(parts)}" if parts else "no scene belongs to one yet"
+        raise NotAllowed(f"There is no such adventure: {held}.")
+    return f"{numbers[0]}-{numbers[-1]}"
+
+
 def _chosen(chapters: list[Chapter], scenes: str) -> tuple[int, int]:
     typed = _RANGE.fullmatch(scenes.strip())
     if not typed or not (typed[1] or typed[3]):
-        raise NotUnderstood(f"“{names.shorten(scenes)}” is no range of scenes. Give one such as 3, 2-5 or 4-.")
+        raise NotUnderstood(
+            f"“{names.shorten(scenes)}” is no range of scenes. Give one such as 3, 2-5, last or adventure."
+        )
     most = max((chapter.number for chapter in chapters), default=0)
     low = int(typed[1] or 0)
     high = int(typed[3] or max(low, most)) if typed[2] else low

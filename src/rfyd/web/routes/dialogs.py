@@ -9,6 +9,7 @@ from rfyd.campaign.ledger import View
 from rfyd.dice import Dice
 from rfyd.engine.state import CATEGORIES, Character, as_hero
 from rfyd.errors import NotAllowed, NotUnderstood, Refusal
+from rfyd.export import covers
 from rfyd.export.formats import FORMATS
 from rfyd.names import unknown
 from rfyd.odds import forecast
@@ -31,6 +32,7 @@ from rfyd.web.views import journal, maps, move_form, odds
 from rfyd.web.views.adventure import prepared
 from rfyd.web.views.fight_board import last_setup
 from rfyd.web.views.links import Linker
+from rfyd.wording.detail import DETAILS
 from rfyd.wording.entries import plain, shown
 from rfyd.worlds.headings import GENERATORS
 
@@ -132,7 +134,7 @@ DIALOGS: dict[str, Callable[[WebRequest, View], dict[str, Any]]] = {
     "answers": _answers,
     "results": _results,
     "foe": lambda request, view: {"monster": view.state.find_fighter(request.query("who"))},
-    "export": lambda request, view: {"formats": FORMATS},
+    "export": lambda request, view: {"details": DETAILS, "formats": FORMATS, "covers": covers.offered(view)},
     "guide": _guide,
     "world": world_dialog,
     "generator": generator_dialog,

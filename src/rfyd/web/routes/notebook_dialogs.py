@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from rfyd.campaign.story import lookups
 from rfyd.campaign.story.journal import NEWEST
+from rfyd.campaign.story.notebook.map_layout import lay_out
 from rfyd.campaign.story.notebook.search import alphabetical, terms_of
 from rfyd.campaign.story.previously import previously, scene_summaries
 from rfyd.campaign.story.view import View
@@ -16,8 +17,8 @@ from rfyd.engine.state import Thread
 from rfyd.errors import NotAllowed
 from rfyd.names import unknown
 from rfyd.web.request import WebRequest
-from rfyd.web.views.excerpts import around_terms, entry_words, plain_words
-from rfyd.web.views.map_layout import lay_out
+from rfyd.web.views.excerpts import around_terms, entry_words
+from rfyd.wording.plain_words import plain_words
 from rfyd.wording.recap import recap
 
 ROWS = 30  # of a list, before the button that asks for more

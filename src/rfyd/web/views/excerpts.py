@@ -6,32 +6,18 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from markupsafe import Markup
-from msgspec.structs import replace
 
 from rfyd.campaign.story.notebook.search import searchable
 from rfyd.engine import MAX_ENTRY, Card, Entry
-from rfyd.engine.pictures import without_pictures
-from rfyd.names import shorten
-from rfyd.rules.notebook.pages import NpcNoted, PageChanged
-from rfyd.rules.notebook.threads import ThreadNoted
 from rfyd.wording.entries import shown
 from rfyd.wording.mentions import NOW, Names
-from rfyd.wording.prose import render
+from rfyd.wording.plain_words import plain_words, without_marks
 
 BEFORE, LENGTH = 60, 170  # characters
 
 
-def plain_words(markdown: str) -> str:
-    """As it reads on the page, without its marks."""
-    return Markup(str(render(markdown)).replace("<br>", " ")).striptags()
-
-
 def readable_cards(entry: Entry, longest: int = MAX_ENTRY) -> list[Card]:
-    """A page's notes are Markdown, but its card quotes them in a line of plain text. Here they lose their marks."""
-    if not any(isinstance(event, PageChanged | NpcNoted | ThreadNoted) for event in entry.events):
-        return shown(entry)
-    quoted = ((card, shorten(without_pictures(card.working), longest)) for card in shown(entry))
-    return [replace(card, working=plain_words(notes)) if card.kind == "note" else card for card, notes in quoted]
+    return without_marks(entry, shown(entry), longest)
 
 
 def entry_words(entry: Entry) -> str:

@@ -7,13 +7,15 @@ from markupsafe import Markup
 
 from rfyd.campaign.story import lookups
 from rfyd.campaign.story.journal import NEWEST
+from rfyd.campaign.story.notebook.drawn_map import Marker, Way
 from rfyd.campaign.story.previously import gist_of
 from rfyd.campaign.story.view import View
 from rfyd.engine import Entry
 from rfyd.engine.notebook import Page, PageTitle
 from rfyd.engine.state import Character, Thread
-from rfyd.web.views.excerpts import around_mention, plain_words
-from rfyd.web.views.maps import Marker, Way, pins_on, ways_from
+from rfyd.web.views.excerpts import around_mention
+from rfyd.web.views.maps import pins_on, ways_from
+from rfyd.wording.plain_words import plain_words
 
 PASSAGES_SHOWN = 6
 MAX_BACKLINKS = 100  # past these, the notebook's search finds the rest

@@ -32,13 +32,13 @@ async function redrawn(file, kind) {
 }
 
 /** The stored picture's hash. A GIF goes as it is, so that it still moves; so does anything else, for rfyd to refuse. */
-export async function storePicture(file) {
+export async function storePicture(file, campaign = base) {
   const header = new DataView(await file.slice(0, 24).arrayBuffer());
   const start = String.fromCharCode(...new Uint8Array(header.buffer));
   const isVast = REDRAWN.png.test(start) && header.byteLength === 24 && header.getUint32(16) * header.getUint32(20) > MOST_PIXELS;
   const kind = !isVast && Object.keys(REDRAWN).find((each) => REDRAWN[each].test(start));
   // A picture is named by its bytes, so sending it twice does no harm and needs no receipt.
-  const reply = await post(`${base}/pictures`, kind ? await redrawn(file, kind) : file);
+  const reply = await post(`${campaign}/pictures`, kind ? await redrawn(file, kind) : file);
   if (!reply?.ok) throw new Error(reply?.error ?? "The picture was not added: rfyd did not answer. Check that it is running.");
   return reply.picture;
 }
