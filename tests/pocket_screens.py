@@ -63,7 +63,7 @@ class PocketScreen(Screen):
         return self.tab.evaluate("async route => (await fetch(`~app${route}`)).text()", route)
 
     def restore(self, path):
-        self.upload("Restore from a file", path, "Restore")
+        self.upload("Open a file", path, "Add it")
 
     def upload(self, opener, path, button):
         self.opens(opener, opener)
@@ -79,6 +79,7 @@ class PocketScreen(Screen):
     def exports(self, label):
         """The text of the file that this button of the Export dialog puts on the disk."""
         self.opens("Menu", "")
+        self.opens("Save or open a file", "Save or open", self.dialog)
         self.opens("Export", "Take it with you", self.dialog)
         file = self.saves(label, self.dialog)
         self.tap("Close", self.dialog)

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rfyd.odds.distribution import chances
-from rfyd.odds.percentages import MAX_BARS, bands, decimal, histogram, percent
+from rfyd.odds.estimates import Estimate
+from rfyd.odds.percentages import MAX_BARS, bands, decimal, histogram, percent, rounded_percent
 
 
 @pytest.mark.parametrize(
@@ -28,6 +29,25 @@ def test_a_chance_reads_as_a_percentage(chance, text):
 def test_a_possible_thing_is_never_0_or_100_percent(chance, power):
     for each in (chance**power, 1 - chance**power):
         assert 0 < float(percent(each).strip("<>%")) < 100
+        assert 0 < int(rounded_percent(each).strip("<>%")) < 100
+
+
+@pytest.mark.parametrize(
+    ("chance", "margin", "text"),
+    [
+        ("0", 0, "0%"),
+        ("1", 0, "100%"),
+        ("4/9", 0, "44%"),
+        ("1/8", 0, "13%"),
+        ("1/400", 0, "<1%"),
+        ("399/400", 0, ">99%"),
+        ("4/9", 0.01, "≈44%"),
+        ("0", 0.003, "≈1%"),
+        ("1", 0.003, "≈99%"),
+    ],
+)
+def test_a_chance_in_play_is_a_whole_percentage(chance, margin, text):
+    assert rounded_percent(Estimate(Fraction(chance), margin)) == text
 
 
 def test_only_zero_reads_as_zero():

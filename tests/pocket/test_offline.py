@@ -188,7 +188,7 @@ def exchange_play_with_the_desk(screen, desk, tmp_path):
     assert "data:image/" in desk.export("html")
     desk.play("Written at the desk again.")
     desk.export("copy", to=tmp_path / "back.json")
-    screen.upload("Bring in a copy", tmp_path / "back.json", "Bring it in")
+    screen.upload("Open a file", tmp_path / "back.json", "Bring it in")
     expect(screen.page.locator(".arrived .prose")).to_have_text(["Written at the desk.", "Written at the desk again."])
     screen.page.get_by_role("link", name="Library").click()
     expect(screen.page.locator(".last-save")).to_contain_text("and played since")

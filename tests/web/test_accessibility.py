@@ -57,7 +57,7 @@ def audit(screen, tale):
 def test_the_pages_around_play(screen, audit, home):
     (home / "campaigns" / "Torn.rfyd").write_text("not a campaign")
     for url, dialogs in {
-        "/": {"New campaign": "", "Restore from": ""},
+        "/": {"New campaign": "", "Open a file": ""},
         "/tables": {"Import": "d6 Weather\n1-2 Fog\nrolling in\n3-5 Sun", "Edit": "", "Odds": ""},
         "/bestiary": {"Write a monster": "", "Paste a stat": "Bog Hound\n5 HP, 12 STR, 14 DEX, 8 WIL, bite (d8)"},
         "/rules": {},

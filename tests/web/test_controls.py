@@ -229,7 +229,7 @@ def test_a_pasted_table_is_previewed_imported_and_rolled_in_play(screen, tale):
 
 
 def test_the_odds_of_each_answer_interrupt_and_table_are_shown_in_play(desk, tale):
-    desk.opens("Odds", "What are the odds")
+    desk.opens("Odds", "Odds")
     expect(desk.dialog.get_by_role("row", name="Twist")).to_contain_text("11.1%")
     expect(desk.dialog.get_by_role("row", name="Remote Event")).to_contain_text("%")
     tale.play('/rule oracle_likely "NPC Motive"')
@@ -285,12 +285,13 @@ def test_a_refusal_appears_beside_its_control_and_keeps_the_input(desk):
 
 def test_the_library_renames_copies_bins_exports_and_restores(desk, tale, tmp_path):
     desk.opens("Menu", "Tale")
+    desk.opens("Save or open a file", "Save or open")
+    with desk.page.expect_download() as saved:
+        desk.tap("Save to a file")
     desk.opens("Export", "Take it with you")
     desk.fill("Scenes", "9")
     desk.tap("Markdown")
     expect(desk.dialog.get_by_role("alert")).to_contain_text("9")
-    with desk.page.expect_download() as saved:
-        desk.tap("JSON")
     assert saved.value.suggested_filename == "Tale.json"
     saved.value.save_as(tmp_path / "Tale.json")
 
@@ -307,9 +308,9 @@ def test_the_library_renames_copies_bins_exports_and_restores(desk, tale, tmp_pa
     desk.page.get_by_text("The bin (1)").click()
     desk.tap("Take back Saga 2")
     expect(titles).to_have_count(2)
-    desk.opens("Restore from a file", "Restore")
+    desk.opens("Open a file", "Open a file")
     desk.dialog.locator("[type=file]").set_input_files(tmp_path / "Tale.json")
-    desk.tap("Restore", desk.dialog)
+    desk.tap("Add it as a separate campaign", desk.dialog)
     expect(titles).to_have_count(3)
     assert rfyd.Campaign.open("Tale").journal() == rfyd.Campaign.open("Saga").journal()
     desk.page.get_by_role("button", name="Manage Saga", exact=True).click()

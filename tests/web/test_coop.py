@@ -213,7 +213,7 @@ def test_two_browsers_play_together(lan, invitation, new_screen, tale):
     noor.opens("DEX", "Ada is tested")
     noor.dialog.get_by_text("a friend's help").click()
     noor.dialog.get_by_label("Helped by").select_option("Pip")
-    expect(noor.button("Roll", noor.dialog)).to_have_text("Roll 79.8%")
+    expect(noor.button("Roll", noor.dialog)).to_have_text("Roll 80%")
     noor.tap("Roll", noor.dialog)
     host.reads("with help from Pip")
     tale.play("/conflict dice=6,5,4")

@@ -26,7 +26,7 @@ def story(name="Tale"):
 
 
 def choose_file(screen, path):
-    screen.opens("Bring in a copy", "Bring in a copy")
+    screen.opens("Open a file", "Open a file")
     screen.dialog.locator("[type=file]").set_input_files(path)
 
 
@@ -36,9 +36,9 @@ def test_play_by_post_from_sending_a_copy_to_settling_its_clashes(screen, tale, 
     page.add_init_script(FAKE_SHARE_SHEET)
     page.goto("/")
     screen.opens("Manage Tale", "Tale")
-    screen.opens("Send a copy", "Send a copy")
+    screen.opens("Save or open a file", "Save or open")
     expect(screen.dialog).to_contain_text("It leaves out words that were undone")
-    screen.tap("Send the file")
+    screen.tap("Send a copy")
     page.wait_for_function("() => window.sent")  # the page's policy refuses to poll a bare expression
     (tmp_path / "sent.txt").write_text(sent := page.evaluate("window.sent"), encoding="utf-8")
     assert [words in sent for words in ("Regretted", "A secret", "The door is shut")] == [False, False, True]
@@ -79,7 +79,8 @@ def test_a_duplicate_arrives_as_its_own_campaign(server, tale, home, new_screen,
         screen.page.goto("/")
         if within_the_original:
             screen.opens("Manage Tale", "Tale")
-        screen.tap("Bring in a copy", screen.top())
+            screen.opens("Save or open a file", "Save or open")
+        screen.tap("Open a file", screen.top())
         screen.dialog.locator("[type=file]").set_input_files(tmp_path / "what-if.json")
         screen.dialog.locator(button).click()
         expect(screen.dialog).to_be_hidden()

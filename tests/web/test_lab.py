@@ -12,6 +12,7 @@ def test_a_designer_compares_variants_sends_them_on_and_plays_one(server, new_sc
     page, risks = screen.page, screen.page.locator(".lab-risk strong")
     page.goto("/campaigns/Tale")
     screen.opens("Menu", "Tale")
+    screen.opens("Odds", "Odds", screen.dialog)
     screen.dialog.get_by_role("link", name="The conflict lab").click()
     expect(page.get_by_label("Unhurt")).to_have_value("9,6")
 

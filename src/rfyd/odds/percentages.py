@@ -25,6 +25,20 @@ def percent(chance: Fraction | Estimate) -> str:
     return f"{_quotient(100 * ways, total, 1, padded=False)}%"
 
 
+def rounded_percent(chance: Fraction | Estimate) -> str:
+    """For play: `58%`, or `≈58%` for an estimate. Only the impossible is 0%, and only the certain 100%."""
+    if isinstance(chance, Estimate):
+        if chance.exact:
+            return rounded_percent(chance.value)
+        return f"≈{min(max(round(100 * chance.value), 1), 99)}%"
+    ways, total = chance.as_integer_ratio()
+    if 0 < ways * 100 < total:
+        return "<1%"
+    if 0 < (total - ways) * 100 < total:
+        return ">99%"
+    return f"{(200 * ways + total) // (2 * total)}%"
+
+
 def _estimated(share: float, margin: float) -> str:
     """A simulation never shows that a thing is impossible or certain, so at either end it gives a range."""
     match f"{share:.1f}":

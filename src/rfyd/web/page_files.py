@@ -18,7 +18,7 @@ class PageFiles(NamedTuple):
 
 
 def _files(script: str, *own_sheets: str) -> PageFiles:
-    sheets = ("base", "controls", "dialogs", "drafts", "drawings", *own_sheets)
+    sheets = ("base", "controls", "dialogs", "drafts", "drawings", "importing", *own_sheets)
     return PageFiles(tuple(f"css/{name}.css" for name in sheets), f"js/{script}.js", _MODULES)
 
 

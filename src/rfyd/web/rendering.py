@@ -10,7 +10,7 @@ from rfyd.engine.pictures import split_pictures
 from rfyd.engine.state import ABILITIES, CATEGORIES
 from rfyd.engine.terms import signed, term, tone
 from rfyd.names import comma_list, shorten
-from rfyd.odds.percentages import percent
+from rfyd.odds.percentages import percent, rounded_percent
 from rfyd.rules import house
 from rfyd.rules.conflicts.variants import PRESETS
 from rfyd.rules.fights import combat
@@ -20,9 +20,9 @@ from rfyd.rules.rolls import ability_tests
 from rfyd.templating import templates_of
 from rfyd.web.page_files import FONTS
 from rfyd.web.urls import api_url, campaign_url, url
-from rfyd.web.views.excerpts import plain_words
 from rfyd.web.views.links import with_reachable_tables
 from rfyd.wording import prose
+from rfyd.wording.plain_words import plain_words
 
 environment = templates_of("rfyd.web")
 environment.filters.update(
@@ -31,7 +31,8 @@ environment.filters.update(
     gist_of=gist_of,
     split_pictures=split_pictures,
     sentences=sentences,
-    percent=percent,
+    percent=rounded_percent,
+    exact_percent=percent,
     term=term,
     tone=tone,
     signed=signed,

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,7 @@ from rfyd.campaign.file.backups import Backup
 from rfyd.campaign.ledger import Ledger
 from rfyd.campaign.library.library_backup import back_up_library, is_library_backup, restore_library
 from rfyd.campaign.library.restoring import MAX_BYTES, read_archive, restore, salvage
-from rfyd.errors import NotAllowed, StorageError
+from rfyd.errors import NotAllowed, NotUnderstood, StorageError
 from rfyd.web.downloads import attachment
 from rfyd.web.request import WebRequest, route
 from rfyd.web.routes.library import NameForm, go_to
@@ -90,18 +90,28 @@ def bin_lost(request: WebRequest) -> dict[str, Any]:
 
 
 def preview_upload(request: WebRequest) -> Response:
-    """What the file is. For a campaign that is here already, what merging it would do."""
-    library = request.server.library
+    """What the file is, and what can be done with it."""
+    from rfyd.importing.file_kinds import readings_of  # its readers are slow to load
+
     with _uploaded(request) as (path, called):
-        if is_library_backup(path):
-            return request.page("previews/copy.html", whole_library=True)
         try:
-            archive = read_archive(path, library.home, called)
+            if not is_library_backup(path):
+                with suppress(NotUnderstood):  # it is no campaign
+                    return _preview_campaign(request, read_archive(path, request.server.library.home, called))
         except StorageError as fault:
             # The only shell command that mends a file is the one that salvages it, which is a button here.
             return request.page("previews/copy.html", fault=fault.cause, may_salvage=bool(fault.shell))
+        return request.page("previews/file.html", readings=readings_of(path, called))
+
+
+def _preview_campaign(request: WebRequest, archive: Archive) -> Response:
+    """For a campaign that is here already, what merging it would do."""
+    here = request.server.library.copies_of(archive.meta)
+    if "name" in request.http.path_params:
+        with request.ledger.view() as view:
+            if view.log.meta()["origin"] == archive.meta["origin"]:
+                here.insert(0, request.ledger)
     # The `same` campaign takes the file's play. Its `kin`, a duplicate or its original, does so only by second choice.
-    here = ([request.ledger] if "name" in request.http.path_params else []) + library.copies_of(archive.meta)
     same = next((each for each in here if each.id == archive.meta["id"]), None)
     kin = here[0] if here and here[0] is not same else None
     kin_preview, same_preview = (each and (each, merge(each, archive, preview=True)) for each in (kin, same))
@@ -114,7 +124,7 @@ def restore_upload(request: WebRequest) -> dict[str, Any]:
         if is_library_backup(path):
             summary = restore_library(path, library, called)
             return summary.as_json(f"Restored {summary.counted}.")
-        return {"ok": True, "text": f"Restored “{restore(path, library, called=called).name}”."}
+        return {"ok": True, "text": f"“{restore(path, library, called=called).name}” is in your library."}
 
 
 def salvage_upload(request: WebRequest) -> dict[str, Any]:
@@ -144,8 +154,6 @@ def _source(request: WebRequest, form: SourceForm) -> Archive:
 
 def bring_in_dialog(request: WebRequest) -> Response:
     form = SourceForm(request.query("backup"), request.query("copy"))
-    if not (form.backup or form.copy):
-        return request.page("dialogs/restore.html", merging=True)
     outcome = merge(request.ledger, _source(request, form), preview=True)
     return request.page("dialogs/bring-in.html", source=form, outcome=outcome)
 
@@ -166,8 +174,7 @@ def keep_apart(request: WebRequest) -> dict[str, Any]:
 
 ROUTES = [
     route("GET", "/library/backup", back_up_everything),
-    route("GET", "/library/restore", lambda request: request.page("dialogs/restore.html", merging=False)),
-    route("GET", "/library/bring-in", lambda request: request.page("dialogs/restore.html", merging=True)),
+    route("GET", "/library/open", lambda request: request.page("dialogs/open-file.html")),
     route("POST", "/library/restore", restore_upload, limit=MAX_BYTES),
     route("POST", "/library/preview", preview_upload, limit=MAX_BYTES),
     route("POST", "/library/salvage", salvage_upload, limit=MAX_BYTES),
@@ -176,7 +183,8 @@ ROUTES = [
     route("POST", "/campaigns/{name}/backups", back_up),
     route("POST", "/campaigns/{name}/restore", restore_backup),
     route("POST", "/campaigns/{name}/salvage", salvage_campaign),
-    route("GET", "/campaigns/{name}/send", lambda request: request.page("dialogs/send.html")),
+    route("GET", "/campaigns/{name}/files", lambda request: request.page("dialogs/files.html")),
+    route("GET", "/campaigns/{name}/open", lambda request: request.page("dialogs/open-file.html")),
     route("GET", "/campaigns/{name}/bring-in", bring_in_dialog),
     route("POST", "/campaigns/{name}/bring-in", bring_in),
     route("POST", "/campaigns/{name}/merge", merge_upload, limit=MAX_BYTES),

@@ -13,12 +13,13 @@ from rfyd.odds import forecast
 from rfyd.odds.distribution import Distribution, mean_of
 from rfyd.odds.explosions import cutoffs
 from rfyd.odds.expressions import roll_distribution
+from rfyd.odds.fights.combatants import FightOdds
 from rfyd.odds.level_ups import rise_chance
 from rfyd.odds.oracle import chance_of, interrupt_odds
 from rfyd.odds.percentages import bands, decimal
 from rfyd.odds.usage import usage_odds as usage
 from rfyd.rules.conflicts.pools import Conflict
-from rfyd.rules.fights.combat import Attack, Defend
+from rfyd.rules.fights.combat import Attack, Defend, standing_monsters
 from rfyd.rules.rolls.ability_tests import Test
 from rfyd.rules.rolls.free_rolls import Roll
 from rfyd.rules.rolls.oracle import BEST_FIRST, Likelihood
@@ -29,6 +30,7 @@ __all__ = [
     "chance_of_yes",
     "decimal",
     "likeliest",
+    "of_fight",
     "of_interrupt",
     "preview",
     "rise_chance",
@@ -75,6 +77,11 @@ def likeliest(results: dict[str, Fraction]) -> Results:
 
 def of_interrupt(state: State) -> Results:
     return likeliest(interrupt_odds(state.retreated))
+
+
+def of_fight(state: State) -> FightOdds | None:
+    """With everyone attacking plainly. None outside a fight."""
+    return unless_refused(forecast.for_fight, state) if standing_monsters(state) else None
 
 
 class Bar(NamedTuple):

@@ -7,6 +7,7 @@ import "./downloads.js";
 import "./draft-offers.js";
 import "./enter.js";
 import "./form-helpers.js";
+import "./hand-on.js";
 import { restoreDrafts } from "./drafts.js";
 import { startPreviews } from "./previews.js";
 import { askForReceipts } from "./sending.js";
