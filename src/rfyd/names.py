@@ -9,12 +9,23 @@ from rfyd.errors import Ambiguous, NotUnderstood
 _NO_NAMES = ("", "a", "an", "the", "of")
 _MAX_PIECES = 8
 _MARKS = re.compile(r"""'s\b|(?<!\w)['-]|['-](?!\w)|[!"()*,./:;?\[\]_«»‘“”„–—…¡¿]""")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "‘": "'"})
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def fold(name: str) -> str:
     """The form in which names are compared: letter case, spacing and the style of apostrophe do not count."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())
+
+
+def searchable(text: str) -> str:
+    """The form in which search and links compare texts: accents do not count either."""
+    folded = fold(text)
+    if folded.isascii():
+        return folded
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", folded)).translate(_PLAIN_LETTERS)
+    return unicodedata.normalize("NFC", bare)
 
 
 def printable(text: str) -> str:

@@ -28,10 +28,13 @@ MAX_DEPTH = 20
 MAX_LENGTH = 500
 
 # One character for one, so that positions in the reading and in the typed text agree.
-_SPELLINGS = str.maketrans("−–—‐‑×✕÷ABCDEFGHIJKLMNOPQRSTUVWXYZ", "-----**/abcdefghijklmnopqrstuvwxyz")
+_SPELLINGS = {code + 0xFEE0: ord(chr(code).lower()) for code in range(0x21, 0x7F)} | str.maketrans(
+    "−–—‐‑×✕÷КДABCDEFGHIJKLMNOPQRSTUVWXYZ", "-----**/кдabcdefghijklmnopqrstuvwxyz"
+)
+_D = r"(?:d|[wкд](?=[0-9%]))"  # German writes 2W6, and Russian 1к20 or 1д20
 _WORD_ENDS = r"(?:(?![^\W\d])|(?=(?:[kd][hl]?|r[or]|cs|x|min|max)(?![^\W\d])))"
 _COMPARISON = r"(<=|>=|≤|≥|<|>|=)"
-_POOL = re.compile(r"([0-9]*)d([0-9]+|%|f)")
+_POOL = re.compile(rf"([0-9]*){_D}([0-9]+|%|f)")
 _NUMBER = re.compile(r"[0-9]+")
 _SELECT = re.compile(rf"([kd])([hl]?)(?:([0-9]+)|{_WORD_ENDS})")
 _REROLL = re.compile(rf"r([or]?)(?:{_COMPARISON}\s*)?(-?[0-9]+)")
@@ -40,9 +43,21 @@ _BOUND = re.compile(r"(?<!\s)(min|max)([0-9]+)")
 _EXPLODE = re.compile(r"!")
 _SUCCESSES = re.compile(rf"(?:cs\s*)?{_COMPARISON}\s*(-?[0-9]+)")
 _PLUS = re.compile(r"[+-]")
-_TIMES = re.compile(r"[*/]|x(?=\s*(?:[0-9(+-]|d[0-9%f]))")
+_TIMES = re.compile(rf"[*/]|x(?=\s*(?:[0-9(+-]|{_D}[0-9%f]))")
 _OPEN, _CLOSE = re.compile(r"\("), re.compile(r"\)")
-_MORE_ARITHMETIC = re.compile(r"[+*/]\s*\(?d?[0-9]|\s-\s*d?[0-9]|\b[0-9]*d[0-9]")
+_MORE_ARITHMETIC = re.compile(rf"[+*/]\s*\(?{_D}?[0-9]|\s-\s*{_D}?[0-9]|\b(?:[0-9]*d|[0-9]+{_D})[0-9]")
+_DIE = re.compile(rf"{_D}[0-9%f]")
+
+
+def may_hold_dice(text: str) -> bool:
+    """A quick test, before the cost of parsing."""
+    return bool(_DIE.search(text.translate(_SPELLINGS)))
+
+
+def usual_die(typed: str) -> str:
+    """`d6` for `W6`, `к6` or `ｄ６`. Any other text is given back."""
+    found = _POOL.fullmatch(typed.translate(_SPELLINGS))
+    return f"{found[1]}d{found[2]}" if found else typed
 
 
 def parse(text: str) -> Expression:
@@ -150,9 +165,9 @@ class _Reader:
     def comment(self) -> str:
         rest = self.typed[self.at :]
         words = rest.strip()
-        if not words or words.startswith("#"):
+        if not words or words.startswith(("#", "＃")):
             return words[1:].strip()
-        if not rest[0].isspace() or words[0].isdigit() or words[0] in ").,=<>!%^":
+        if not rest[0].isspace() or words[0].isdigit() or words[0].translate(_SPELLINGS) in ").,=<>!%^":
             raise self.stuck("+, -, * or /")
         if _MORE_ARITHMETIC.search(self.text, self.at):
             raise Ambiguous(f"“{shorten(words)}” would not be rolled. Put the words last, or start a comment with #.")

@@ -57,6 +57,7 @@ class Page(Struct, omit_defaults=True):
     notes: str = ""
     aliases: list[str] = []
     former_names: dict[str, int] = {}  # each with the number of the entry that ended it
+    links: bool = True  # its names link by themselves, and not only in [[ ]]
     picture: str = ""
     caption: str = ""
     inside: str = ""
@@ -73,6 +74,11 @@ class Page(Struct, omit_defaults=True):
     @property
     def group(self) -> Group:
         return self.kind if self.kind in ("character", "thread") else "page"
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Its name, its aliases and its former names."""
+        return (self.name, *self.aliases, *(name for name in self.former_names if name != self.name))
 
     def take_name(self, name: str, entry: int) -> None:
         """The old name is remembered, so that what was written with it still links here."""
@@ -110,11 +116,18 @@ class Notebook(PageIndex, Protocol):
     def known_as(self, name: str) -> Page | None:
         """The page, character or thread with this name or alias."""
 
+    def ever_known_as(self, name: str) -> Page | None:
+        """The same, or else the one that had this name before a rename."""
+
     def find(self, typed: str, what: str = "page", *kinds: AnyKind) -> Page:
         """The one page of these kinds that a name, an alias or a part of a name means, or a refusal about `what`."""
 
     def titles(self, *kinds: AnyKind) -> list[PageTitle]:
         """Oldest first. With no kinds, every page but those of characters and threads."""
+
+    def inside(self, id: str) -> list[PageTitle]: ...
+
+    def put_on(self, id: str) -> list[Page]: ...
 
     def pinned(self) -> list[PageTitle]: ...
 

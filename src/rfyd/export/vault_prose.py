@@ -22,6 +22,12 @@ def wiki_link(title: str, label: str, bar: str = "|") -> str:
     return f"[[{title}]]" if label in ("", title) else f"[[{title}{bar}{label}]]"
 
 
+def _anchor(heading: str) -> str:
+    """Obsidian finds a heading without its signs."""
+    words = one_line(re.sub(r"[#^:]", " ", _UNFIT_IN_LABEL.sub(" ", heading)))
+    return f"#{words}" if words else ""
+
+
 class VaultProse(NamedTuple):
     """`titles` has each page's note by its id, and `picture_file` gives the file for a hash, if there is one."""
 
@@ -47,7 +53,11 @@ class VaultProse(NamedTuple):
                 text = literal_within(mention.label)
             elif mention.explicit or mention.pages[0].id not in linked:
                 mention, id = _with_its_bracket(mention, words.text), mention.pages[0].id
-                text = wiki_link(self.titles[id], mention.label, r"\|" if words.block in ("th", "td") else "|")
+                text = wiki_link(
+                    self.titles[id] + _anchor(mention.heading),
+                    mention.label,
+                    r"\|" if words.block in ("th", "td") else "|",
+                )
                 linked.add(id)
             else:
                 continue

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rfyd.campaign.ledger import Ledger
-from rfyd.campaign.story.notebook.search import searchable
 from rfyd.engine.notebook import EVERY_KIND, AnyKind, PageTitle
 from rfyd.engine.registry import CHAPTERS
 from rfyd.engine.state import Character, State
@@ -18,7 +17,7 @@ from rfyd.language.tokens import QUOTES, Token, tokenize
 from rfyd.language.values import accepts, key_of
 from rfyd.language.verb_lookup import all_verbs, find_verb
 from rfyd.language.verbs import Field, Verb
-from rfyd.names import fold, matches, shorten
+from rfyd.names import fold, matches, searchable, shorten
 from rfyd.rules import house
 from rfyd.rules.heroes.traits import CONCEPT, categories
 from rfyd.wording.recap import points

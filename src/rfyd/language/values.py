@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from rfyd.dice.notation import usual_die
 from rfyd.engine import MAX_ENTRY, Command
 from rfyd.errors import NotAllowed, NotUnderstood, Refusal
 from rfyd.language.verbs import Field, Verb, verb_of
@@ -69,7 +70,7 @@ def _one(field: Field, typed: object) -> Any:
     # `Yes, but`, `critical success:` and `DC 15` are typed as they are printed.
     bare = fold(text[:200]).rstrip(",.:;!")
     word = re.sub(r"[\s,_–]+", "-", bare)
-    if (word := _SPELLINGS.get(word, word)) in field.choices:
+    if (word := _SPELLINGS.get(word) or usual_die(word)) in field.choices:
         return word
     if bool in field.kinds:
         if word not in _FLAGS:

@@ -4,13 +4,13 @@ import re
 from typing import NamedTuple
 
 from rfyd.dice import Expression, parse
+from rfyd.dice.notation import may_hold_dice
 from rfyd.errors import Refusal
 from rfyd.tables.slots import SLOT
 
 MARK = re.compile(r"\[\[([^\[\]|]{1,500})(?:\|([^\[\]]{0,500}))?\]\]")
 THIS_TABLE = "this table"
 REROLL = f"[[{THIS_TABLE}|Roll again]]"  # a row with only this text is never the result
-_MAY_BE_DICE = re.compile("[dD][0-9%fF]")
 _COUNTED = re.compile(r"(.{1,40}?) (different )?× (.+)")
 _TIMES = {"twice": 2, "two": 2, "2": 2, "thrice": 3, "three": 3, "3": 3, "four": 4, "4": 4}
 # Only a whole result counts: “Roll twice for damage” and “Roll twice on the gem table” are for the player to follow.
@@ -48,7 +48,7 @@ def _refers_to_own_table(text: str) -> bool:
 
 def dice_in(mark: str) -> Expression | None:
     """The dice of `[[2d6]]`; None where the mark is a reference, such as `[[d6 Omens]]` or `[[1984]]`."""
-    if not _MAY_BE_DICE.search(mark):
+    if not may_hold_dice(mark):
         return None
     try:
         expression = parse(mark)

@@ -9,6 +9,7 @@ from rfyd.campaign.story.notebook import search
 from rfyd.campaign.story.view import View
 from rfyd.engine import Entry
 from rfyd.engine.notebook import Page
+from rfyd.names import searchable
 from rfyd.rules.notebook.maps import PartyMoved
 from rfyd.rules.story.scenes import SceneOpened
 from rfyd.wording.entries import shown
@@ -25,7 +26,7 @@ def pages_with(view: View, words: str) -> list[Page]:
     terms = search.terms_of(words)
 
     def is_named(page: Page) -> bool:
-        names = search.searchable(" ".join((page.name, *page.aliases)))
+        names = searchable(" ".join(page.names))
         return all(term in names for term in terms)
 
     return sorted(map(view.notebook.at, search.page_numbers(view.log, terms)), key=lambda page: not is_named(page))
@@ -44,7 +45,7 @@ def mentioned_in(entry: Entry, names: Names, *, headings: bool = False) -> list[
 def passages_mentioning(view: View, page: Page, before: int = NEWEST) -> Iterator[Entry]:
     """Newest first. The index finds the entries that hold one of its names, and each is then read to make sure."""
     names = view.notebook.names()
-    found = (search.entry_numbers(view.log, [term], before) for term in _terms(page))
+    found = (search.entry_numbers(view.log, [term], before) for term in names.search_terms(page))
     for number, _ in groupby(merge(*found, reverse=True)):
         entry = view.journal.entry(number)
         if any(card.prose and names.is_mentioned(page.id, card.prose, number) for card in shown(entry)):
@@ -54,7 +55,7 @@ def passages_mentioning(view: View, page: Page, before: int = NEWEST) -> Iterato
 def pages_mentioning(view: View, page: Page) -> Iterator[Page]:
     """The other pages whose notes mention it, oldest first."""
     names = view.notebook.names()
-    numbers = sorted({number for term in _terms(page) for number in search.page_numbers(view.log, [term])})
+    numbers = sorted({number for term in names.search_terms(page) for number in search.page_numbers(view.log, [term])})
     others = (other for other in map(view.notebook.at, numbers) if other.id != page.id)
     return (other for other in others if names.is_mentioned(page.id, other.notes))
 
@@ -64,14 +65,11 @@ def scenes_at(view: View, place: Page) -> list[int]:
     entries = map(view.journal.entry, view.notebook.entries_about(place.id))
     scenes = {entry.scene for entry in entries if any(isinstance(event, PartyMoved) for event in entry.events)}
     names = view.notebook.names()
-    for number in {number for term in _terms(place) for number in search.entry_numbers(view.log, [": " + term])}:
+    terms = {core(name) for name in place.names} | names.search_terms(place)
+    for number in {number for term in terms for number in search.entry_numbers(view.log, [": " + term])}:
         openings = (event for event in view.journal.entry(number).events if isinstance(event, SceneOpened))
         scenes.update(each.number for each in openings if _is_among(place, names.pages(each.location, number)))
     return sorted(scenes - {0})
-
-
-def _terms(page: Page) -> set[str]:
-    return {search.searchable(core(name)) for name in (page.name, *page.aliases, *page.former_names)}
 
 
 def _is_among(page: Page, targets: Iterable[Target]) -> bool:

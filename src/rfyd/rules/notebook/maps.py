@@ -103,7 +103,7 @@ def join(turn: Turn, start: Page, end: Page, text: str | None) -> None:
 
 def go_if_a_place(turn: Turn, location: str) -> None:
     """A scene's Location that names a place takes the party there."""
-    page = turn.notebook.known_as(location)
+    page = turn.notebook.ever_known_as(location)
     if page and page.kind == "place" and page.id != turn.state.place:
         turn.record(PartyMoved(page.id, page.name))
 
@@ -171,7 +171,7 @@ class Put(Move, frozen=True, tag="put", chapter="Maps"):
 
     def decide(self, turn: Turn) -> None:
         picture = turn.notebook.find(self.on) if self.on else None
-        if self.new and not turn.notebook.known_as(self.name):
+        if self.new and not turn.notebook.ever_known_as(self.name):
             within = picture.name if picture and picture.kind == "place" else None
             page = Place(self.name, in_=within).write(turn, self.name, "place")
         else:

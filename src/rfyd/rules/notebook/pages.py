@@ -12,7 +12,7 @@ from rfyd.engine.pictures import picture_markdown, without_pictures
 from rfyd.engine.state import State
 from rfyd.engine.withheld import stand_in
 from rfyd.errors import NotAllowed, NotUnderstood
-from rfyd.names import fold, listing
+from rfyd.names import fold, listing, unknown
 from rfyd.rules.notebook.notes import Noted
 from rfyd.rules.notebook.renaming import rename_page
 
@@ -64,6 +64,8 @@ class PageChanged(Event, frozen=True, tag="page-changed", omit_defaults=True):
     dropped: tuple[str, ...] = ()  # a stand-in for each alias that goes
     terrain: Terrain | None = None
     found_as: FoundAs | None = None
+    links: bool | None = None
+    former_dropped: tuple[str, ...] = ()
 
     def pages(self, notebook: PageIndex) -> tuple[str, ...]:
         return (self.page,)
@@ -71,8 +73,10 @@ class PageChanged(Event, frozen=True, tag="page-changed", omit_defaults=True):
     def edit(self, page: model.Page, entry: int) -> None:
         page.take_name(self.name, entry)
         page.former_names |= dict.fromkeys(self.former_names, entry)
+        for name in self.former_dropped:
+            page.former_names.pop(name, None)
         page.kind, page.removed = self.kind, False
-        for part in ("notes", "inside", "status", "pinned", "picture", "caption", "visited", "terrain"):
+        for part in ("notes", "inside", "status", "pinned", "picture", "caption", "visited", "terrain", "links"):
             if (value := getattr(self, part)) is not None:
                 setattr(page, part, value)
         page.explored = page.explored or bool(self.found_as)
@@ -100,6 +104,8 @@ class PageChanged(Event, frozen=True, tag="page-changed", omit_defaults=True):
         said = [
             self.was_kind and f"Now {a_kind(self.kind)}",
             self.aliases and f"Also called {listing(self.aliases)}",
+            self.former_dropped and "A former name is dropped",
+            self.links is not None and ("Links by itself" if self.links else "No longer links by itself"),
             self.inside is not None and (f"In {self.inside_name}" if self.inside else "In no place"),
             self.terrain and not self.new and f"Terrain: {self.terrain}",
             self.status and ("Gone" if self.status == "gone" else "Active again"),
@@ -168,24 +174,31 @@ class PageMove(Noted, frozen=True, kw_only=True):
     caption: NewProse = None
     id: str = ""
     terrain: Terrain | None = None
+    links: bool | None = None
+    drop: str = ""
 
     def write(self, turn: Turn, name: str, kind: PageKind | None, found_as: FoundAs | None = None) -> model.Page:
         """Make the page or change it, and give it as it now is."""
         page, typed = turn.notebook.get(self.id) if self.id else _meant(turn.notebook, name, kind), name
+        if page and (page.kind, kind) == ("character", "person"):
+            kind = None
         if self.id and not page:
             raise NotAllowed(f"{name} is no longer in the notebook. Nothing was saved.")
         if self.id and page and kind and page.group != "page":
             raise NotAllowed(f"{page.name} is {a_kind(page.kind)}, and cannot become {a_kind(kind)}.")
         if page:
-            taken = (title.name for title in turn.notebook.titles()) if self.meant_as_new else ()
-            if name := self.second_name("page" if page.kind == "lore" else page.kind, page.name, taken):
+            taken = (page.name, *(title.name for title in turn.notebook.titles())) if self.meant_as_new else ()
+            called = next((alias for alias in page.aliases if fold(alias) == fold(name)), page.name)
+            if name := self.second_name("page" if page.kind == "lore" else page.kind, called, taken):
                 page = None
         new, move = page is None, self._guarded(turn.notebook, page, kind) if page else self
         if page is None:
             if turn.notebook.count() >= MAX_PAGES:
                 raise NotAllowed(f"A notebook holds at most {MAX_PAGES:,} pages.", advice="/forget takes one out.")
             page = model.Page(turn.notebook.new_id(name or typed), name or typed, kind or "lore")
-            if alike := turn.notebook.names_holding(page.name)[:3]:  # /npc Vane may have meant Captain Vane
+            if (other := turn.notebook.known_as(page.name)) and fold(other.name) != fold(page.name):
+                turn.remarks.append(f"This is a new page. {other.name} is also called {page.name}.")
+            elif alike := turn.notebook.names_holding(page.name)[:3]:  # /npc Vane may have meant Captain Vane
                 turn.remarks.append(f"This is a new page, beside {listing(alike)}. /undo takes it back.")
         elif self.rename and self.rename != page.name:
             page.name = rename_page(turn, page, self.rename)
@@ -247,7 +260,16 @@ class PageMove(Noted, frozen=True, kw_only=True):
             picture=None if self.picture == page.picture else self.picture,
             caption=None if self.caption == page.caption else self.caption,
             terrain=None if self.terrain == page.terrain else self.terrain,
+            links=None if self.links == page.links else self.links,
+            former_dropped=self._former_dropped(page),
         )
+
+    def _former_dropped(self, page: model.Page) -> tuple[str, ...]:
+        if not self.drop:
+            return ()
+        if not (found := tuple(name for name in page.former_names if fold(name) == fold(self.drop))):
+            raise unknown("former name", self.drop, page.former_names)
+        return found
 
     def _aliases(self, page: model.Page) -> list[str]:
         distinct = {fold(page.name): ""}
@@ -259,9 +281,14 @@ class PageMove(Noted, frozen=True, kw_only=True):
 
 
 def _meant(notebook: Notebook, name: str, kind: PageKind | None) -> model.Page | None:
-    """The page that is written on, or None for a new one. A hero never turns into an NPC of the same name."""
-    page = notebook.named(name) or notebook.known_as(name)
-    return None if page and kind and page.group != "page" else page
+    """The page that is written on, or None for a new one.
+
+    As a person, a character has their own page. An alias never turns a page into another kind.
+    """
+    if page := notebook.named(name):
+        return page
+    page = notebook.known_as(name)
+    return None if page and kind and page.kind != kind and (page.kind, kind) != ("character", "person") else page
 
 
 def _container(notebook: Notebook, page: model.Page, typed: str) -> model.Page:

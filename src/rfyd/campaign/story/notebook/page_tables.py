@@ -26,7 +26,8 @@ TABLES = {
     # Each page's name, aliases and former names. `key` is the folded form of `called`.
     "page_names": """
         CREATE TABLE page_names (
-            key TEXT NOT NULL, page TEXT NOT NULL, called TEXT NOT NULL, is_alias INTEGER NOT NULL, until INTEGER
+            key TEXT NOT NULL, page TEXT NOT NULL, called TEXT NOT NULL, is_alias INTEGER NOT NULL, until INTEGER,
+            links INTEGER NOT NULL
         );
         CREATE INDEX by_key ON page_names (key, page);
         CREATE INDEX names_of_page ON page_names (page)""",
@@ -84,10 +85,10 @@ def _store(log: Log, id: str, page: Page | None) -> None:
         row = (number, id, page.name, page.kind, page.status, page.pinned, page.inside, page.removed)
         execute("INSERT OR REPLACE INTO pages VALUES (?,?,?,?,?,?,?,?,?)", (*row, msgspec.json.encode(page).decode()))
     claims = claims_of(page) if page and not page.removed else ()
-    names = [(fold(each.called), id, each.called, each.is_alias, each.until) for each in claims]
+    names = [(fold(each.called), id, each.called, each.is_alias, each.until, each.links) for each in claims]
     if names != execute("SELECT * FROM page_names WHERE page = ? ORDER BY rowid", (id,)).fetchall() or (
         page and page.kind != kind
     ):
         execute("DELETE FROM page_names WHERE page = ?", (id,))
-        log.connection.executemany("INSERT INTO page_names VALUES (?,?,?,?,?)", names)
+        log.connection.executemany("INSERT INTO page_names VALUES (?,?,?,?,?,?)", names)
         execute("UPDATE names_stamp SET stamp = ?", (token_hex(8),))

@@ -11,7 +11,7 @@ from rfyd.campaign.story.records import decode_events
 from rfyd.engine import Event
 from rfyd.engine.notebook import EVERY_KIND, PAGE_KINDS, AnyKind, Group, Page, PageTitle, page_ids
 from rfyd.errors import Ambiguous
-from rfyd.names import fold, listing, pick, shorten
+from rfyd.names import fold, listing, matches, pick, searchable, shorten
 from rfyd.wording.mentions import NOW, Claim, Names, Target
 
 CACHED_NOTEBOOKS = 4
@@ -112,20 +112,34 @@ class Pages:
     def known_as(self, name: str) -> Page | None:
         return next((page for how, page in self._called(name) if how < 2), None)
 
+    def ever_known_as(self, name: str) -> Page | None:
+        return next((page for _, page in self._called(name)), None)
+
     def find(self, typed: str, what: str = "page", *kinds: AnyKind) -> Page:
         kinds = kinds or EVERY_KIND
         if not (found := [(how, page) for how, page in self._called(typed) if page.kind in kinds]):
-            known = {fold(title.name): title.name for title in self.titles(*kinds)}
-            return self.find(pick(what, typed, known.values()), what, *kinds)
+            return self.find(self._name_meant(typed, what, kinds), what, *kinds)
         best = {page.id: page for how, page in found if how == found[0][0]}
         if found[0][0] and len(best) > 1:
             names = listing((page.name for page in best.values()), "or")
             raise Ambiguous(f"“{shorten(typed)}” could be {names}. Give the page's own name.")
         return min(best.values(), key=lambda page: kinds.index(page.kind))
 
+    def _name_meant(self, typed: str, what: str, kinds: tuple[AnyKind, ...]) -> str:
+        """The page that these words would link to, or else the one whose name holds them."""
+        if len(linked := [page for page in self.names().pages(typed) if page.kind in kinds]) == 1:
+            return linked[0].name
+        known = {fold(title.name): title.name for title in self.titles(*kinds)}.values()
+        plain = [] if matches(typed, known) else matches(searchable(typed), map(searchable, known))
+        return (
+            next(name for name in known if searchable(name) == plain[0])
+            if len(plain) == 1
+            else pick(what, typed, known)
+        )
+
     def names_holding(self, name: str) -> list[str]:
         """The longer names of pages that have this one among their words."""
-        found = self._names_where("instr(' ' || key || ' ', ?)", f" {fold(name)} ")
+        found = self._names_where("instr(' ' || key || ' ', ?) AND until ISNULL", f" {fold(name)} ")
         return [title.name for title in found if title.kind != "thread" and fold(title.name) != fold(name)]
 
     def named_in(self, line: str) -> list[PageTitle]:
@@ -134,22 +148,23 @@ class Pages:
         found = self._names_where("instr(?, key)", fold(line[:5_000]), most=-1)
         for word in words:
             if not any(word in fold(title.name) for title in found):
-                found += self._names_where("instr(key, ?)", word)
+                found += self._names_where("instr(key, ?) AND until ISNULL", word)
         return list(dict.fromkeys(found))
 
     def _names_where(self, test: str, value: str, most: int = MAX_ALIKE) -> list[PageTitle]:
         """Titles under whichever name or alias passed the test."""
         passed = f"SELECT rowid FROM page_names INDEXED BY by_key WHERE {test}"
         query = f"SELECT {_TITLE.format(name='called')} {_NAMED} WHERE page_names.rowid IN ({passed} LIMIT ?)"
-        return [PageTitle(*row) for row in self._rows(f"{query} AND until ISNULL", value, most)]
+        return [PageTitle(*row) for row in self._rows(query, value, most)]
 
     def names(self) -> Names:
         """For finding mentions. It is built once for each state of the names, and can outlive the transaction."""
         stamp = self._log.one("SELECT stamp FROM names_stamp")
         if (names := _names_by_stamp.get(stamp)) is None:
             order = "ORDER BY kind IN ('character', 'thread'), number"
-            rows = self._rows(f"SELECT called, is_alias, until, pages.id, name, kind {_NAMED} {order}")
-            names = Names((Claim(called, alias, until, Target(*page)) for called, alias, until, *page in rows), stamp)
+            rows = self._rows(f"SELECT called, is_alias, until, links, pages.id, name, kind {_NAMED} {order}")
+            claims = (Claim(called, alias, until, Target(*page), links) for called, alias, until, links, *page in rows)
+            names = Names(claims, stamp)
             if len(_names_by_stamp) >= CACHED_NOTEBOOKS:
                 _names_by_stamp.clear()
             _names_by_stamp[stamp] = names

@@ -1,13 +1,12 @@
 """The search index over entries and pages. It finds any part of a word, whatever the letter case or accents."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 
 from rfyd.campaign.story.journal import NEWEST, Journal
 from rfyd.campaign.story.log import Log
 from rfyd.engine.notebook import Page
-from rfyd.names import fold
+from rfyd.names import searchable
 from rfyd.wording.entries import plain, shown
 
 # A row's id is an entry's number, or minus a page's. The index keeps no positions, which makes it a third the size:
@@ -20,18 +19,7 @@ TABLES = {
 MAX_WORDS = 20
 _MAX_TRIGRAMS = 30
 _BATCH = 200
-_ACCENTS = re.compile("[\u0300-\u036f]")
-_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "‘": "'"})
 _TERM = re.compile(r"""["“”„]([^"“”„]*)["“”„]|(?<!\S)'([^']+)'(?!\S)|([^\s"“”„]+)""")
-
-
-def searchable(text: str) -> str:
-    """The form in which texts are compared."""
-    folded = fold(text)
-    if folded.isascii():
-        return folded
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", folded)).translate(_PLAIN_LETTERS)
-    return unicodedata.normalize("NFC", bare)
 
 
 def alphabetical(name: str) -> str:
@@ -54,7 +42,7 @@ def update(log: Log, moves: Sequence[int]) -> None:
 
 
 def index_page(log: Log, number: int, page: Page | None) -> None:
-    parts = (page.name, *page.aliases, page.caption, page.notes, *page.paths.values()) if page else ()
+    parts = (*page.names, page.caption, page.notes, *page.paths.values()) if page else ()
     _index(log, -number, "\n".join(parts))
 
 
