@@ -27,6 +27,7 @@ from rfyd.rules.ideas.reactions import React
 from rfyd.rules.ideas.what_now import Stuck, Take
 from rfyd.rules.merging.clashes import Adopt
 from rfyd.rules.notebook.maps import Go, Path, Put
+from rfyd.rules.notebook.one_page import JoinPages
 from rfyd.rules.notebook.own_world import Generator
 from rfyd.rules.notebook.pages import Faction, Npc, Page, Place
 from rfyd.rules.notebook.reminders import Remind, Star
@@ -71,6 +72,7 @@ __all__ = [
     "Heal",
     "Hero",
     "Iconic",
+    "JoinPages",
     "LevelUp",
     "Lose",
     "Monster",
