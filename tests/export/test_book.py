@@ -44,7 +44,9 @@ def test_the_map_has_each_place_where_it_was_put(played):
 
 def test_the_map_of_an_extract_gives_away_nothing_later(played):
     first = (*PLACES, "/put Quay x=100 y=200", "/put Tower x=400 y=200")
-    campaign = played(*first, "/scene location=Later", "/place Crypt", "/path Quay Crypt", "/put Tower x=900 y=900")
+    campaign = played(
+        *first, "/end", "/scene location=Later", "/place Crypt", "/path Quay Crypt", "/put Tower x=900 y=900"
+    )
     book = campaign.export("html", scenes=1)
     assert spots(book) == {"Quay": (100, 200), "Tower": (400, 200)} and "Crypt" not in book
 

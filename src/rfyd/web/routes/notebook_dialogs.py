@@ -77,7 +77,7 @@ def _rows(view: View, pages: Sequence[Page | PageTitle], terms: list[str]) -> li
     threads, rows = {thread.name: thread for thread in view.state.threads}, []
     for page in filter(None, (view.notebook.get(each.id) for each in pages)):
         notes = plain_words(page.notes if terms else page.notes[:NOTES_READ])
-        also_searched = (*page.aliases, page.caption, *page.paths.values()) if terms else ()
+        also_searched = (*page.names[1:], page.caption, *page.paths.values()) if terms else ()
         words = around_terms(" · ".join(filter(None, (notes, *also_searched))), terms)
         rows.append(Row(page, words, threads.get(page.name) if page.kind == "thread" else None))
     return rows

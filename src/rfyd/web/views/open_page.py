@@ -13,6 +13,7 @@ from rfyd.campaign.story.view import View
 from rfyd.engine import Entry
 from rfyd.engine.notebook import Page, PageTitle
 from rfyd.engine.state import Character, Thread
+from rfyd.rules.notebook.one_page import other_page
 from rfyd.web.views.excerpts import around_mention
 from rfyd.web.views.maps import pins_on, ways_from
 from rfyd.wording.plain_words import plain_words
@@ -26,6 +27,7 @@ class OpenPage(NamedTuple):
 
     page: Page
     namesakes: list[Page]
+    other_page: Page | None
     character: Character | None
     thread: Thread | None
     outer: Page | None
@@ -53,6 +55,7 @@ def open_page(view: View, ids: list[str], before: int) -> OpenPage | None:
     return OpenPage(
         page=page,
         namesakes=pages[1:],
+        other_page=other_page(notebook, page),
         character=state.named(page.name) if page.kind == "character" else None,
         thread=next((each for each in state.threads if page.kind == "thread" and each.name == page.name), None),
         outer=notebook.get(page.inside),
