@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rfyd.engine.notebook import AnyKind, Page
 from rfyd.names import fold, searchable
-from rfyd.wording.name_forms import parts_of, plurals_of, singulars_of, words_of
+from rfyd.wording.name_forms import any_stem_in, parts_of, plurals_of, singulars_of, words_of
 
 NOW = 2**31 - 1  # later than any entry
 # The play screen reads the same entries again after every move.
@@ -105,6 +105,8 @@ class Names:
 
     def _claims_to(self, key: str) -> list[Claim]:
         """A whole name comes before a part of one, and either before a plural."""
+        if whole := self._whole.get(key):
+            return whole
         for form in (key, *singulars_of(key)):
             claims = self._whole.get(form) or self._parts(form)
             if claims := [claim for claim in claims if form == key or claim.page.kind != "thread"]:
@@ -129,7 +131,7 @@ class Names:
 
     def _lengths_from(self, word: str) -> list[int]:
         """How many words a mention that starts with this one may have, longest first."""
-        lengths = {1} if self._claims(word) else set()
+        lengths = {1}
         for claim, words in self._holding.get(word, ()):
             if words[0] == word:
                 lengths.add(len(words))
@@ -202,7 +204,9 @@ class Names:
         starts, ends = edges[1:-1:2], edges[2::2]
         holding = self._holding
         for at, word in enumerate(map(str.lower if is_ascii else _key, parts[1::2])):
-            if (word not in holding and word[-1:] != "s") or starts[at] < taken:
+            if word not in holding and not (word[-1:] == "s" and any_stem_in(word, holding)):
+                continue
+            if starts[at] < taken:
                 continue
             for length in self._lengths(word):
                 if at + length > len(ends):
