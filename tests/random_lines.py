@@ -57,6 +57,7 @@ LINES = """
 /page <word> kind=thing in=<name> | /place <word> alias=<name> | /faction <name> status=gone | /forget page=<word>
 /path <word> <word> | /go <word> | /put <word> x=<n> y=<n> | /nextroom | /stuck | /star <entry> | /remind <text>
 /gain <who> <word> count=<n> | /lose <who> <word> | /give <who> <word> to=<who> | /iconic <who> <word>
+/joinpages <who> | /ally <name>
 /adventure <word> opponent=<name> length=short | /adventure <clock>=<n> | /conclude won <text> | /end outcome=<outcome>
 /random adventure part=<part> | /take <n> | /nextroom wilds | /nextroom indoors | /place <word> terrain=town
 """

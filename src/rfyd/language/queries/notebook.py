@@ -10,6 +10,7 @@ from rfyd.engine import WORD
 from rfyd.engine.notebook import KINDS, PAGE_KINDS, Page, PageKind, PageTitle
 from rfyd.language.queries.base import Query, text_reply
 from rfyd.names import listing, plural, shorten
+from rfyd.rules.notebook.one_page import other_page
 from rfyd.rules.notebook.pages import PageName
 from rfyd.wording import sheet
 
@@ -45,7 +46,10 @@ def _described(view: View, page: Page, passages: list[int]) -> list[str]:
     quoted = [f"  [{entry.number}] {shorten(gist_of(entry), 160)}" for entry in latest]
     last = f", last in these {MENTIONS_QUOTED}" if len(passages) > MENTIONS_QUOTED else ""
     mentioned = [f"Mentioned in {plural(len(passages), 'passage')}{last}:", *quoted] if passages else []
-    return [f"{_marked(page)}: {page.kind}", *sheet.labelled(facts), *mentioned]
+    character = sheet.sheet(view.state.named(page.name), view.state.rules) if page.kind == "character" else []
+    offer = f"A character and an NPC have this name. If they are one, /joinpages {page.name} joins their pages."
+    offers = [offer] if other_page(notebook, page) else []
+    return [f"{_marked(page)}: {page.kind}", *sheet.labelled(facts), *character, *mentioned, *offers]
 
 
 class Look(Query, frozen=True, tag="look", chapter="The notebook"):

@@ -10,6 +10,7 @@ from rfyd.engine.terms import shown_sum, term
 from rfyd.errors import NotAllowed, NotUnderstood
 from rfyd.names import fold
 from rfyd.rules.heroes import traits
+from rfyd.rules.notebook.one_page import person_called
 
 # The lowest score of each row, with its modifier.
 MODIFIERS = ((18, 3), (16, 2), (13, 1), (9, 0), (6, -1), (4, -2), (0, -3))
@@ -47,16 +48,32 @@ def roll_abilities(turn: Turn) -> dict[Ability, list[int]]:
     return {ability: faces[3 * at : 3 * at + 3] for at, ability in enumerate(ABILITIES)}
 
 
-class Joined(Event, frozen=True):
-    """A new character, who gets a page so that prose can link to them."""
+class _FromTheCast(Event, frozen=True, kw_only=True, omit_defaults=True):
+    person: str = ""  # the NPC that they were, if any
+
+
+class Joined(_FromTheCast, frozen=True):
+    """A new character. One of the cast keeps their page, and anyone else gets one, so that prose can link to them."""
 
     name: str
 
     def pages(self, notebook: PageIndex) -> tuple[str, ...]:
-        return (notebook.new_id(self.name, "character"),)
+        page = notebook.named(self.person) if self.person else None
+        return (page.id if page else notebook.new_id(self.name, "character"),)
 
     def edit(self, page: Page, entry: int) -> None:
-        page.name, page.kind = self.name, "character"
+        page.take_name(self.name, entry)
+        page.kind, page.status = "character", "active"
+
+
+def newcomer(turn: Turn, typed: str) -> tuple[str, str]:
+    """A new character's name, and that of the NPC that they were, or blank."""
+    turn.state.claim(typed)
+    if not (person := person_called(turn.notebook, typed)):
+        return typed, ""
+    turn.state.claim(person)
+    turn.remarks.append(f"{person} was in the cast, and keeps that page.")
+    return person, person
 
 
 class HeroMade(Joined, frozen=True, tag="hero-made"):
@@ -132,7 +149,7 @@ class Hero(Move, frozen=True, tag="hero", chapter="World and party"):
     swap: tuple[Ability, ...] = ()
 
     def decide(self, turn: Turn) -> None:
-        turn.state.claim(self.name)
+        name, person = newcomer(turn, self.name)
         for kind, most in STARTING_TRAITS.items():
             if len(getattr(self, kind)) > most:
                 raise NotAllowed(
@@ -146,10 +163,11 @@ class Hero(Move, frozen=True, tag="hero", chapter="World and party"):
         faces = roll_abilities(turn)
         scores = {ability: sum(three) for ability, three in faces.items()}
         wealth = turn.dice.roll("d6", "Purchase Power")
-        turn.record(HeroMade(self.name, faces, scores, scores["con"], wealth, list(PURCHASE_POWER)[wealth - 1]))
+        die = list(PURCHASE_POWER)[wealth - 1]
+        turn.record(HeroMade(name, faces, scores, scores["con"], wealth, die, person=person))
         if self.swap:
-            Swap(who=self.name, scores=self.swap).decide(turn)
-        traits.give_starting(turn, self.name, self.concept, self.tags, self.aspects, self.items, self.armor)
+            Swap(who=name, scores=self.swap).decide(turn)
+        traits.give_starting(turn, name, self.concept, self.tags, self.aspects, self.items, self.armor)
 
 
 class Swap(Move, frozen=True, kw_only=True, tag="swap", chapter="World and party"):
@@ -180,7 +198,7 @@ def _check_pair(scores: tuple[Ability, ...]) -> None:
 
 
 class Ally(Move, frozen=True, tag="ally", chapter="World and party"):
-    """Add a party member who has only a name and an HP track.
+    """Add a party member who has only a name and an HP track. An NPC who joins keeps their page.
 
     /ally Pip track=6
     """
@@ -189,7 +207,7 @@ class Ally(Move, frozen=True, tag="ally", chapter="World and party"):
     track: int = 6
 
     def decide(self, turn: Turn) -> None:
-        turn.state.claim(self.name)
+        name, person = newcomer(turn, self.name)
         if self.track < MIN_TRACK:
             raise NotAllowed(f"An ally's track is at least {MIN_TRACK}.").about("track")
-        turn.record(AllyJoined(self.name, self.track))
+        turn.record(AllyJoined(name, self.track, person=person))

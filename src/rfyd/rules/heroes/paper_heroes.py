@@ -7,7 +7,7 @@ from rfyd.engine.state import ABILITIES, Ability, Armor, Character, State, Usage
 from rfyd.engine.terms import term
 from rfyd.errors import NotAllowed
 from rfyd.rules.heroes import traits
-from rfyd.rules.heroes.creation import MAX_SCORE, MIN_TRACK, PURCHASE_POWER, Joined
+from rfyd.rules.heroes.creation import MAX_SCORE, MIN_TRACK, PURCHASE_POWER, Joined, newcomer
 from rfyd.rules.heroes.levels import RETIREMENT_LEVEL
 
 
@@ -66,10 +66,10 @@ class PaperHero(Move, frozen=True, tag="paperhero", chapter="World and party"):
     armor: Armor = "none"
 
     def decide(self, turn: Turn) -> None:
-        turn.state.claim(self.name)
+        name, person = newcomer(turn, self.name)
         typed = zip(ABILITIES, (self.str_, self.dex, self.con, self.int_, self.wis, self.cha), strict=True)
         scores = {ability: _within(ability, score, 1, MAX_SCORE) for ability, score in typed}
         hp = max(self.con, MIN_TRACK) if self.hp is None else _within("hp", self.hp, MIN_TRACK)
         level, scenes = _within("level", self.level, 1, RETIREMENT_LEVEL - 1), _within("scenes", self.scenes, 0)
-        turn.record(HeroTypedIn(self.name, scores, hp, self.purchase_power, level, scenes))
-        traits.give_starting(turn, self.name, self.concept, self.tags, self.aspects, self.items, self.armor)
+        turn.record(HeroTypedIn(name, scores, hp, self.purchase_power, level, scenes, person=person))
+        traits.give_starting(turn, name, self.concept, self.tags, self.aspects, self.items, self.armor)

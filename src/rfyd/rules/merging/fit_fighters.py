@@ -1,6 +1,7 @@
 """Characters and monsters across copies: who they are, their wounds, and their deaths."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -73,12 +74,21 @@ def _is_one_character(event: HeroMade | HeroTypedIn | AllyJoined, other: Charact
 
 @fits(HeroMade, HeroTypedIn, AllyJoined)
 def joined(event: Joining, meeting: Meeting) -> Event:
+    person = None
+    with suppress(Gone):
+        person = meeting.known.meant("page", event.person) if event.person else None
+    name = person.name if person else event.name  # another copy may have renamed them
     for other in meeting.state.characters:
-        thing = fold(other.name) == fold(event.name) and meeting.known.holder("fighter", other.name)
+        thing = fold(other.name) == fold(name) and meeting.known.holder("fighter", other.name)
         if thing and _is_one_character(event, other):
             meeting.known.call("fighter", thing, event.name, other.name)
             raise Gone
-    return replace(event, name=free_name(meeting, event.name))
+    page = meeting.pages.named(name)
+    if not person or meeting.known.is_fighter(person) or not page or page.kind != "person":
+        return replace(event, name=free_name(meeting, event.name), person="")
+    given = numbered(name, [each.name for each in meeting.state.fighters])
+    meeting.known.recruit(person, event.name, given, meeting.known.holder("fighter", name))
+    return replace(event, name=given, person=name)
 
 
 @fits(SheetAdopted)

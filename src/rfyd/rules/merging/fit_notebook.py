@@ -15,9 +15,11 @@ from rfyd.engine.withheld import stand_in
 from rfyd.names import fold
 from rfyd.rules.editing.corrections import Forgotten
 from rfyd.rules.merging.identities import Among, Gone, Thing
+from rfyd.rules.merging.joins import HIDDEN
 from rfyd.rules.merging.meeting import Meeting, Takeable, fits
 from rfyd.rules.merging.orphans import Line
 from rfyd.rules.notebook.maps import PartyMoved, PathChanged, SpotChosen
+from rfyd.rules.notebook.one_page import PagesJoined
 from rfyd.rules.notebook.own_world import WorldKept, joined_lists
 from rfyd.rules.notebook.pages import NpcNoted, PageChanged
 from rfyd.rules.notebook.renaming import Renamed
@@ -68,14 +70,18 @@ def assumed(event: Assumed, meeting: Meeting) -> Event:
 
 def _page_meant(meeting: Meeting, name: str, kind: str) -> tuple[Thing, Page]:
     thing = meeting.known.meant(among(kind), name)
-    if not (page := meeting.pages.named(thing.name, _GROUPS.get(kind, "page"))):
+    group = "character" if meeting.known.is_fighter(thing) else _GROUPS.get(kind, "page")
+    if not (page := meeting.pages.named(thing.name, group)):
         raise Gone
     return thing, page
 
 
 def _linked_page(meeting: Meeting, id: str, name: str) -> Page:
     page = meeting.pages.get(id, removed=True)
-    return _page_meant(meeting, name, page.kind if page else "lore")[1]
+    if page and page.kind == "character":
+        with suppress(Gone):  # or else this move knew them as a person
+            return _page_meant(meeting, name, "character")[1]
+    return _page_meant(meeting, name, "thread" if page and page.kind == "thread" else "lore")[1]
 
 
 def _free_name(meeting: Meeting, kind: str, name: str) -> str:
@@ -110,7 +116,10 @@ def _notes(meeting: Meeting, thing: Thing, notes: str | None, note: str, met: Pa
 @fits(NpcNoted)
 def npc_noted(event: NpcNoted, meeting: Meeting) -> Event:
     thing = _made_or_met(meeting, event.name, "person")[0] if event.new else meeting.known.meant("page", event.name)
-    return replace(event, name=thing.name, notes=meeting.rewritten(("notes", thing), event.notes, thing.name, "notes"))
+    notes = meeting.rewritten(("notes", thing), event.notes, thing.name, "notes")
+    if meeting.known.is_fighter(thing) and (page := meeting.pages.named(thing.name, "character")):
+        return PageChanged(page.id, page.name, page.kind, notes=notes)
+    return replace(event, name=thing.name, notes=notes)
 
 
 @fits(PageChanged)
@@ -123,9 +132,11 @@ def page_changed(event: PageChanged, meeting: Meeting) -> Event:
     else:
         thing, page = _page_meant(meeting, event.name, event.kind)
     notes, note = _notes(meeting, thing, event.notes, event.note, met)
+    if page.kind == "character":  # another copy may have recruited them
+        event = replace(event, was_kind=None, terrain=None)
     kind = meeting.latest(("kind", thing), event.kind) if event.was_kind else page.kind
     event = replace(event, page=page.id, name=page.name, kind=kind, new=event.new and not met, notes=notes, note=note)
-    for part in ("status", "pinned", "terrain"):
+    for part in ("status", "pinned", "terrain", "links"):
         if (value := getattr(event, part)) is not None:
             event = replace(event, **{part: meeting.latest((part, thing), value)})
     if event.caption is not None:
@@ -168,6 +179,29 @@ def _placed(meeting: Meeting, page: Page, event: PageChanged) -> PageChanged:
     return replace(event, inside=None, inside_name="")
 
 
+@fits(PagesJoined)
+def pages_joined(event: PagesJoined, meeting: Meeting) -> Event:
+    """What another copy wrote on the person's page, before or after, reaches the character's."""
+    character, own = _page_meant(meeting, event.name, "character")
+    person, page = _page_meant(meeting, event.person, "person")
+    if page.kind != "person":
+        raise Gone
+    person.became = character
+    if meeting.unseen(("touched", page.id)):
+        held = set(own.notes.split("\n"))
+        lines = [line for line in page.notes.split("\n") if line not in held]
+        if page.picture and page.picture != own.picture and page.picture not in own.notes:
+            lines.append(picture_markdown(page.picture, page.caption))
+        known = set(map(fold, own.aliases))
+        added = [alias for alias in page.aliases if fold(alias) not in known]
+        if lines or added:
+            meeting.added(("notes", character), note := "\n".join(lines))
+            aliases = (*own.aliases, *added) if added else None
+            meeting.also(PageChanged(own.id, own.name, own.kind, note=note, aliases=aliases))
+    renamed_to = () if fold(page.name) == fold(own.name) else (page.name,)
+    return PagesJoined(own.name, page.name, (*page.former_names, *renamed_to))
+
+
 @fits(ThreadNoted)
 def thread_noted(event: ThreadNoted, meeting: Meeting) -> Event:
     """Ticks add up."""
@@ -192,6 +226,9 @@ def thread_noted(event: ThreadNoted, meeting: Meeting) -> Event:
 def renamed(event: Renamed, meeting: Meeting) -> Event:
     meeting.orphans.rename(event.was, event.now)
     thing = meeting.known.meant(group := among(event.kind), event.was)
+    if group == "page" and meeting.known.is_fighter(thing):
+        event, group = replace(event, kind="character"), "fighter"
+        meeting.known.note_page_name(thing, event.now)
     was, rivals = thing.name, meeting.unseen(("name", thing))
     takeable = Takeable(event.was, "name", "rename", {"kind": event.kind}, "new")
     stands = not rivals or meeting.made.when > max(mark.made.when for mark in rivals)
@@ -210,6 +247,8 @@ def forgotten(event: Forgotten, meeting: Meeting) -> Event:
     """Words that were written on it unseen stay in the journal."""
     thing = meeting.known.meant(among(event.kind), event.name)
     page = _page_meant(meeting, event.name, event.kind)[1]
+    if page.kind == "character":  # another copy has recruited them
+        return HIDDEN
     if meeting.unseen(("touched", page.id)):
         keys: dict[str, Hashable] = {"notes": ("notes", thing), "caption": ("caption", thing)}
         keys |= {f"path to {end}": ("path", frozenset((page.id, end))) for end in page.paths}

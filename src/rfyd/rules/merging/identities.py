@@ -43,6 +43,7 @@ class Thing:
 
     name: str
     names: list[tuple[tuple[Made, ...], str]] = field(default_factory=list)
+    became: "Thing | None" = None  # the character whose page took in this person's
 
     def name_for(self, made: Made) -> str:
         return next((name for moves, name in reversed(self.names) if all(map(made.saw, moves))), "")
@@ -70,9 +71,23 @@ class Identities:
 
     def meant(self, among: Among, name: str) -> Thing:
         thing = self._seen_as(among, name)
-        if not thing or self.holder(among, thing.name) is not thing:
+        thing = thing and (thing.became or thing)
+        if not thing or not (self.holder(among, thing.name) is thing or (among == "page" and self.is_fighter(thing))):
             raise Gone
         return thing
+
+    def is_fighter(self, thing: Thing) -> bool:
+        """A page's thing is one too, once that person has joined the party."""
+        return self.holder("fighter", thing.name) is thing
+
+    def recruit(self, person: Thing, wanted: str, given: str, rival: Thing | None) -> None:
+        """The person is a fighter from here on, and a move that has not seen this still finds them as a page."""
+        del self._holders["page", person.name]
+        self.call("fighter", person, wanted, given, rival or person)
+
+    def note_page_name(self, recruit: Thing, name: str) -> None:
+        """A copy in which the recruit is still a person has renamed them."""
+        self._ever_called["page", name].append(recruit)
 
     def _seen_as(self, among: Among, name: str, renames: int = 20) -> Thing | None:
         self.holder(among, name)

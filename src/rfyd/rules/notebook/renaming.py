@@ -41,7 +41,7 @@ class Renamed(Event, frozen=True, tag="renamed"):
                 thing.name = self.now
         if state.adventure and self.kind not in ("monster", "thread"):
             state.adventure.follow_rename(self.was, self.now)
-        if state.ended and state.ended.opponent == self.was and self.kind in ("npc", "page"):
+        if state.ended and state.ended.opponent == self.was and self.kind in ("npc", "page", "character"):
             state.ended.opponent = self.now
         if state.conflict and self.kind == "character":
             state.conflict.party = [self.now if name == self.was else name for name in state.conflict.party]

@@ -262,7 +262,8 @@ class Dealer:
             name = adventure.opponent if slot == "opponent" else adventure.cast.get(slot, "")
             page = self.notebook.named(name)
             is_free = name and name not in others and name not in self.left_out
-            if is_free and (slot == "opponent" or not page or page.status == "active"):
+            is_npc = all(each.name != name for each in state.characters) and (not page or page.status == "active")
+            if is_free and (slot == "opponent" or is_npc):
                 return name
         kind: PageKind = next((kind for kind in _MADE_BY if kind == slot), "person")
         return self.known(kind, [*others, *([adventure.opponent] if adventure else [])]) or self.make_up(kind)
@@ -278,8 +279,8 @@ class Dealer:
         pinned = {each.name: each.pinned for each in near if kind != "place" or not self._is_passing(each.id)}
         pinned |= {page.name: False for page in self.made_up if page.kind == kind}
         pinned |= {name: False for name, made in self.just_made.items() if made == kind}
-        lots = []
-        for name in sorted(pinned.keys() - set(but) - self.left_out):
+        lots, party = [], {each.name for each in state.characters if kind == "person"}
+        for name in sorted(pinned.keys() - set(but) - self.left_out - party):
             weight = (FAVOURED if pinned[name] else 1) * (FAVOURED if name in scene or name in cast else 1)
             lots += [name] * (weight if name in state.lately or name in self.named else weight * 2)
         return self.dice.draw(lots) if lots else ""
