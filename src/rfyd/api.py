@@ -85,6 +85,7 @@ class Campaign:
         format: str = "markdown",
         *,
         to: str | Path | None = None,
+        detail: str = "",
         story_only: bool = False,
         scenes: str | int = "",
         who: str = "",
@@ -95,7 +96,14 @@ class Campaign:
 
         path = None if to is None else Path(to)
         return formats.export(
-            self._ledger, format, to=path, story_only=story_only, scenes=str(scenes), who=who, blank=blank
+            self._ledger,
+            format,
+            to=path,
+            detail=detail,
+            story_only=story_only,
+            scenes=str(scenes),
+            who=who,
+            blank=blank,
         )
 
     def attach(self, picture: str | Path, *, page: str = "") -> dict[str, Any]:

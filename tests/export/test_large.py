@@ -57,7 +57,7 @@ def test_pictures_pass_one_at_a_time(played, tmp_path):
     contents = with_pictures(campaign, COUNT, SIZE)
 
     def save(format):
-        content = formats.pieces(campaign._ledger, format, story_only=False, scenes="", who="", blank=False)
+        content = formats.pieces(campaign._ledger, format, detail="all", scenes="", who="", blank=False)
         formats.save(content, tmp_path / format)
 
     for format in ("html", "json", "vault"):

@@ -82,7 +82,8 @@ WRITTEN = {
     "thread-noted": "[Thread:Who sank the Marigold?|Open] [Clock:Who sank the Marigold? 1/4]",
     "trait-changed": "[PC:Ada Quill|-Climber|+Cat burglar]",
     "turns-agreed": "(note: Narrating in turns: Noor, Sam.)",
-    "usage-changed": "d: Torches d8=2 -> Step down\n=> [PC:Ada Quill|Torches d8→d6]",
+    "pages-joined": "(note: Wren's two pages are now one)",
+    "usage-changed": "d: Torches d8=2 -> Step down\n=> [PC:Ada Quill|Torches d8→Torches d6]",
     "world-described": "Genre: occult pulp. Setting: Lisbon, 1931. Technology: radios and séances.",
 }
 JOINED_BY_FORMAT_2 = {
@@ -131,7 +132,7 @@ def test_every_line_of_notation_is_well_formed(everything):
         ("/ask Is it? dice=0,0,4", ["d: Oracle 2dF[0,0] -> Twist", "tbl: Interrupt d12=4 -> Remote Event"]),
         ("/harm Ada 2", ["=> [PC:Ada|HP-2]"]),
         ("/attack Ada Rat dice=15,3", ["d: Damage 1d8=3 -> 3 damage", "=> [F:Rat|HP-3|beaten]", "[/COMBAT]"]),
-        ("/buy Ada rope dice=1", ["d: Wealth d10=1 -> Step down", "=> [PC:Ada|Wealth d10→d8]"]),
+        ("/buy Ada rope dice=1", ["d: Wealth d10=1 -> Step down", "=> [PC:Ada|Wealth d10→Wealth d8]"]),
         ("/roll 2d6! dice=2,3", ["d: 2d6! =5 -> Total 5"]),
         ("/npc Vane", ["[N:Vane]"]),
         ("/thread The ship clock=4", ["[Thread:The ship|Open] [Clock:The ship 0/4]"]),
@@ -148,7 +149,7 @@ def test_a_name_cannot_pass_for_notation(played):
     campaign = played(
         commands.Hero(name=name, concept=name, tags=(name,)),
         commands.Scene(location=name, purpose=name, pieces=(name,)),
-        commands.Npc(name=name, notes=f"{name}\n\n{name}"),
+        commands.Npc(name=f"{name}2", notes=f"{name}\n\n{name}"),
         commands.Thread(name=name, clock=2, notes=name),
         commands.Supply(who=name, name=name),
         commands.Use(who=name, supply=name),
@@ -159,7 +160,7 @@ def test_a_name_cannot_pass_for_notation(played):
     )
     lines = notation(campaign.export("lonelog"))
     assert [line for line in lines if not LINE.fullmatch(line) or "```" in line] == []
-    assert f"[N:{name}|{name}|{name}]" in [unicodedata.normalize("NFKC", line) for line in lines]
+    assert f"[N:{name}2|{name}|{name}]" in [unicodedata.normalize("NFKC", line) for line in lines]
 
 
 def test_a_renamed_thing_has_one_name_in_all_of_its_tags(played):

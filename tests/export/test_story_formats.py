@@ -62,9 +62,11 @@ def test_the_script_holds_every_kind_of_event(everything):
 
 @pytest.mark.parametrize("format", ["markdown", "html"])
 def test_no_card_is_left_out(everything, format):
-    read = as_read(export(everything, format), format)
+    read = as_read(export(everything, format, detail="all"), format)
     with everything.view() as view:
         worded = [card for entry in view.journal.forwards() for card in cards(entry) if card.kind != "edit"]
+    if format == "html":  # the book has no log of the set-up
+        worded = worded[[card.kind for card in worded].index("scene") :]
     for each in worded:
         assert as_read(f"\n---\n{each.prose}", "markdown") in read
         is_beat = each.title in ("Omen", "Discovery") and each.result in read and each.working in read
@@ -74,7 +76,7 @@ def test_no_card_is_left_out(everything, format):
 
 @pytest.mark.parametrize("format", ["markdown", "html"])
 def test_the_turns_of_the_story_are_told_as_they_happened(everything, format):
-    read = as_read(export(everything, format), format)
+    read = as_read(export(everything, format, detail="all"), format)
     assert [words for words in TURNS if words not in read] == []
 
 
@@ -88,7 +90,7 @@ def test_undone_and_deleted_entries_and_table_talk_stay_out(played, format):
 
 @stories
 def test_a_conflict_reads_as_one_passage(played, format):
-    page = as_html(played(*CONFLICT).export(format), format)
+    page = as_html(played(*CONFLICT).export(format, detail="all"), format)
     assert "<p>A sentry looks away. The stair is <em>won</em>. The lamp is ours.</p>" in page
     assert "Costly 2, on Pip" in page and "17" in page
 
@@ -186,9 +188,8 @@ def test_an_empty_campaign_exports(played, format):
     assert "Tale" in as_read(played().export(format), format)
 
 
-@pytest.mark.parametrize("format", ["markdown", "html"])
 @pytest.mark.parametrize("before", [(), ("/npc Vane",)])
-def test_the_bookkeeping_of_a_quick_start_goes_to_the_back(played, format, before):
-    read = as_read(played(*before, "/quickstart", "Rain.").export(format), format)
+def test_the_bookkeeping_of_a_quick_start_goes_to_the_back(played, before):
+    read = as_read(played(*before, "/quickstart", "Rain.").export(detail="all"), "markdown")
     assert read.count("enters the story") == 1
     assert read.index("Rain.") < read.rindex("Setting up") < read.index("enters the story")

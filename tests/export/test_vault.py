@@ -25,7 +25,7 @@ AWKWARD = [
 
 
 def vault_of(campaign, folder, **options):
-    assert campaign.export("vault", to=folder / "vault.zip", **options) == ""
+    assert campaign.export("vault", to=folder / "vault.zip", **{"detail": "all"} | options) == ""
     with ZipFile(folder / "vault.zip") as file:
         return {name: file.read(name) for name in file.namelist()}
 

@@ -138,6 +138,6 @@ def test_no_piece_of_a_vault_holds_two_pictures(played, tmp_path):
     chance, campaign = Random(1), played()
     for _ in range(3):
         attach(campaign, tmp_path, chance)
-    pieces = list(formats.pieces(campaign._ledger, "vault", story_only=False, scenes="", who="", blank=False))
+    pieces = list(formats.pieces(campaign._ledger, "vault", detail="all", scenes="", who="", blank=False))
     assert [piece.count(b"\x89PNG") for piece in pieces if b"\x89PNG" in piece] == [1, 1, 1]
     assert ZipFile(BytesIO(b"".join(pieces))).testzip() is None

@@ -61,7 +61,7 @@ def test_an_adventure_is_played_to_its_end_and_the_next_begins(screen, ferry):
 def test_what_an_adventure_tells_stays_when_the_mechanics_are_hidden(desk, ferry):
     ended = ferry.play(f"/end outcome=lost {AMBIGUOUS}")
     ferry.play("/conclude abandoned")
-    desk.switch("Hide mechanics")
+    desk.page.evaluate("document.documentElement.dataset.detail = 'story'")
     for text in ("The Last Ferry", ended["omen"], ended["meaning"], "The end of The Last Ferry"):
         expect(desk.journal).to_contain_text(text, use_inner_text=True)
     expect(desk.journal).not_to_contain_text("Threat 1 of 3", use_inner_text=True)

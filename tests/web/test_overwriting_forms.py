@@ -72,6 +72,6 @@ def test_what_happens_at_a_full_clock_shows_without_the_mechanics(desk, tale):
     desk.fill("What happens?", "The causeway drowns.")
     desk.tap("Close the thread")
     desk.reads("The causeway drowns.")
-    desk.page.evaluate("document.documentElement.dataset.mechanics = 'hidden'")
+    desk.page.evaluate("document.documentElement.dataset.detail = 'story'")
     expect(desk.journal.get_by_text("Thread closed")).to_be_hidden()
     expect(desk.journal.get_by_text("The causeway drowns.")).to_be_visible()

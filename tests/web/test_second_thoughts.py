@@ -58,7 +58,7 @@ def test_the_interrupt_comes_before_the_sequel_and_old_words_can_be_mended(desk,
     expect(desk.page.get_by_label("Text of entry 3")).to_have_value("Is it bolted?\n\nIs it barred?")
     desk.tap("Cancel")
 
-    desk.switch("Hide mechanics")
+    desk.page.evaluate("document.documentElement.dataset.detail = 'story'")
     desk.write("/test dex Pick the lock dice=20")
     expect(desk.page.locator("#toast")).to_contain_text("Ada tests DEX: Pick the lock")
 

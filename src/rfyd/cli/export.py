@@ -13,6 +13,7 @@ from rfyd.errors import NotUnderstood
 from rfyd.export import formats, html_files
 from rfyd.files import expanded
 from rfyd.scratch import spooled
+from rfyd.wording.detail import DETAILS, chosen_detail
 
 
 @click.command("export")
@@ -25,8 +26,13 @@ from rfyd.scratch import spooled
     help="html is the book. The default follows the file's ending, or else is markdown.",
 )
 @click.option("--output", "-o", metavar="FILE", help="Write this file, and not to standard output.")
-@click.option("--story-only", is_flag=True, help="Leave the mechanics out.")
-@click.option("--scenes", default="", metavar="RANGE", help="Only these scenes: 3, 2-5 or 4-.")
+@click.option(
+    "--detail",
+    type=click.Choice(list(DETAILS), case_sensitive=False),
+    help="story is prose alone; play, the default, adds answers and outcomes; all adds every die and note.",
+)
+@click.option("--story-only", is_flag=True, help="The same as --detail story.")
+@click.option("--scenes", default="", metavar="RANGE", help="Only these scenes: 3, 2-5, 4-, last, adventure or part 2.")
 @click.option("--who", default="", metavar="NAME", help="Whose sheet. The default is every hero in play.")
 @click.option("--blank", is_flag=True, help="A blank sheet, which needs no campaign.")
 @json_option
@@ -34,18 +40,20 @@ def export_command(
     campaign: str | None,
     format_: str | None,
     output: str | None,
+    detail: str | None,
     story_only: bool,
     scenes: str,
     who: str,
     blank: bool,
     as_json: bool,
 ) -> None:
-    """Take a campaign out: as Markdown, a book, Lonelog, a vault for Obsidian, JSON or a character sheet."""
+    """Take a campaign out: as Markdown, a book, a forum post, Lonelog, an Obsidian vault, JSON or a sheet."""
     path = None if output in (None, "-") else expanded(output or "")
     format_ = format_ or ("sheet" if who or blank else formats.format_of(path))
     if campaign is not None:
         ledger = Library().locate(campaign)
-        content = formats.pieces(ledger, format_, story_only=story_only, scenes=scenes, who=who, blank=blank)
+        level = chosen_detail(detail or "", story_only)
+        content = formats.pieces(ledger, format_, detail=level, scenes=scenes, who=who, blank=blank)
     elif blank and format_ == "sheet":
         content = iter([html_files.blank_sheet().encode()])
     else:

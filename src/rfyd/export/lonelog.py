@@ -19,6 +19,7 @@ from rfyd.export.passages import passages
 from rfyd.rules.editing.edits import editors_of
 from rfyd.rules.notebook.pages import page_tag
 from rfyd.rules.notebook.threads import thread_tag
+from rfyd.wording.detail import Detail
 from rfyd.wording.entries import signature
 from rfyd.wording.sheet import items
 
@@ -28,7 +29,8 @@ class _Block(NamedTuple):
     fenced: bool = False
 
 
-def write(manuscript: Manuscript, story_only: bool) -> Iterator[str]:
+def write(manuscript: Manuscript, detail: Detail) -> Iterator[str]:
+    """The notation is a record, so `play` has all of it."""
     world = manuscript.state.world
     fields: dict[str, str | int | list[str]] = {
         "title": manuscript.title,
@@ -43,7 +45,7 @@ def write(manuscript: Manuscript, story_only: bool) -> Iterator[str]:
         "notes": world.premise,
     }
     yield f"{front_matter(fields)}\n\n# {literal(manuscript.title)}"
-    for fenced, blocks in groupby(_Writer(manuscript, story_only).blocks(), lambda block: block.fenced):
+    for fenced, blocks in groupby(_Writer(manuscript, detail == "story").blocks(), lambda block: block.fenced):
         text = "\n\n".join(block.text for block in blocks)
         yield f"\n\n```\n{text}\n```" if fenced else f"\n\n{text}"
     yield "\n"

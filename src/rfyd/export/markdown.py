@@ -11,11 +11,12 @@ from rfyd.export.escaping import contained, front_matter, literal
 from rfyd.export.manuscript import Manuscript
 from rfyd.export.outline import Section, Story, clock, house_rules, rank_and_points, scores, sheet_facts, world_facts
 from rfyd.export.passages import Mechanics, Passage, parts
+from rfyd.wording.detail import Detail
 from rfyd.wording.mentions import NOW
 
 
-def write(manuscript: Manuscript, story_only: bool) -> Iterator[str]:
-    writer = MarkdownWriter(Story(manuscript, story_only))
+def write(manuscript: Manuscript, detail: Detail) -> Iterator[str]:
+    writer = MarkdownWriter(Story(manuscript, detail))
     yield writer.head()
     yield from (f"\n\n{block}" for block in writer.body() if block)
     yield "\n"
@@ -89,8 +90,11 @@ class MarkdownWriter:
         story, state = self.story, self.story.state
         if state.characters:
             yield "## Characters"
+        notes = {page.name: page.notes for page in story.manuscript.pages_of("character")}
         for character in state.characters:
             yield from self.sheet(character)
+            if told := notes.get(character.name):
+                yield _noted(character.name, [], told)
         for kind in PAGE_KINDS:
             if pages := story.manuscript.pages_of(kind):
                 yield f"## {'Cast' if kind == 'person' else KINDS[kind].heading}"

@@ -12,6 +12,7 @@ from rfyd.export.passages import Mechanics, Passage, passages
 from rfyd.names import listing
 from rfyd.rules.heroes.creation import PURCHASE_POWER, modifier
 from rfyd.rules.notebook.world import PARTS
+from rfyd.wording.detail import Detail
 from rfyd.wording.entries import signature
 from rfyd.wording.recap import named_tracks
 from rfyd.wording.sheet import items, pack
@@ -20,26 +21,31 @@ from rfyd.wording.sheet import items, pack
 class Section:
     """A chapter as it is printed. What comes before the first scene has no `scene`."""
 
-    def __init__(self, chapter: Chapter, story_only: bool) -> None:
-        self._chapter, self._story_only = chapter, story_only
+    def __init__(self, chapter: Chapter, detail: Detail) -> None:
+        self._chapter, self._detail = chapter, detail
         self.scene, self.opening, self.part = chapter.scene, chapter.opening.number, chapter.part
-        # Whether anything is left of it once the mechanics are hidden.
-        self.told = bool(self.scene) or any(passage.prose or passage.beats for passage in self.passages())
+        # Whether it is more than bookkeeping.
+        self.told = bool(self.scene) or any(
+            passage.prose or passage.beats or detail == "play" for passage in self.passages()
+        )
         self.heading = self.scene.card() if self.scene else Card("scene", "Prologue" if self.told else "Setting up")
 
     def passages(self) -> Iterator[Passage]:
         epilogues = {entry.number for entry in self._chapter.epilogues}
-        for passage in passages(entry for entry in self._chapter.entries() if entry.number not in epilogues):
-            if self._story_only:
+        for passage in passages(
+            (entry for entry in self._chapter.entries() if entry.number not in epilogues), self._detail
+        ):
+            if self._detail == "story":
                 passage.mechanics = []
             if passage:
                 yield passage
 
 
 class Story:
-    def __init__(self, manuscript: Manuscript, story_only: bool) -> None:
-        self.manuscript, self.state, self.story_only = manuscript, manuscript.state, story_only
-        sections = (Section(chapter, story_only) for chapter in manuscript.chapters)
+    def __init__(self, manuscript: Manuscript, detail: Detail) -> None:
+        self.manuscript, self.state, self.detail = manuscript, manuscript.state, detail
+        self.story_only = detail == "story"
+        sections = (Section(chapter, detail) for chapter in manuscript.chapters)
         self.sections = [section for section in sections if section.told or any(section.passages())]
         self.epilogues = list(passages(entry for chapter in manuscript.chapters for entry in chapter.epilogues))
         # Bookkeeping alone is no way to open a story, so it goes to the back.

@@ -6,9 +6,12 @@ from typing import Literal, NamedTuple
 
 from rfyd.engine import Card, Entry, sentences
 from rfyd.export.adventure_parts import Beat, beat_of
+from rfyd.rules.adventures.events import AdventureOpened
 from rfyd.rules.editing.edits import editors_of
 from rfyd.rules.heroes.levels import EpilogueTold
+from rfyd.wording.detail import Detail, Told, in_play
 from rfyd.wording.entries import shown
+from rfyd.wording.plain_words import without_marks
 from rfyd.wording.prose import is_sentence
 
 
@@ -39,14 +42,15 @@ class Passage:
         return bool(self.prose or self.mechanics or self.beats)
 
 
-def passages(entries: Iterable[Entry]) -> Iterator[Passage]:
+def passages(entries: Iterable[Entry], detail: Detail = "all") -> Iterator[Passage]:
     """A conflict is one passage from its first narrated die to its finish, with its sentences run together.
 
     Nothing is `signed` until a named player has a part in these entries: before that, the host was playing alone.
     Scene headings are left to the caller.
     """
     passage, narrating, runs_on, signed = Passage("story"), False, False, False
-    for entry in entries:
+    for told in in_play(entries) if detail == "play" else map(Told, entries):
+        entry = told.entry
         editors = editors_of(entry)
         signed |= bool(entry.author or editors)
         cards = [card for card in shown(entry) if card.kind != "scene"]
@@ -66,11 +70,23 @@ def passages(entries: Iterable[Entry]) -> Iterator[Passage]:
         if passage.kind != "epilogue":
             beats = {event.card(): beat for event in entry.events if (beat := beat_of(event))}
             titled = [card for card in cards if card.title and not (beats and card in beats)]
+            if detail == "play":
+                titled = _outcomes(told, titled)
             passage.beats += beats.values()
-            _add_mechanics(passage.mechanics, Mechanics(entry.author, titled, signed, [] if text else editors))
+            _add_mechanics(
+                passage.mechanics,
+                Mechanics(entry.author, without_marks(entry, titled), signed, [] if text else editors),
+            )
         narrating = narrating and cards[0].kind != "conflict"
     if passage:
         yield passage
+
+
+def _outcomes(told: Told, cards: list[Card]) -> list[Card]:
+    """A Part's heading tells of a new adventure."""
+    openings = [event.card() for event in told.entry.events if isinstance(event, AdventureOpened)]
+    kept = [told.kept[card] for card in cards if card in told.kept and card not in openings]
+    return [told.line, *kept] if told.line else kept
 
 
 def _begun_by(entry: Entry, cards: list[Card], text: str, last: Passage) -> Passage | None:

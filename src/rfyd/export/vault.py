@@ -18,6 +18,7 @@ from rfyd.export.vault_prose import VaultProse, wiki_link
 from rfyd.files import DEVICE_NAME
 from rfyd.free_names import unused
 from rfyd.names import one_line, printable
+from rfyd.wording.detail import Detail
 from rfyd.wording.mentions import NOW
 
 LONGEST_TITLE = 60  # characters, which is under 255 bytes in any script
@@ -28,9 +29,9 @@ _UNFIT = re.compile(r'[\\/:*?"<>|#^\[\]`$%\x00-\x1f]')
 _DOT_OF_ENDING = re.compile(r"\.(?=[0-9]?[A-Za-z][A-Za-z0-9]*$)")
 
 
-def write(manuscript: Manuscript, story_only: bool) -> Iterator[bytes]:
+def write(manuscript: Manuscript, detail: Detail) -> Iterator[bytes]:
     """The zip, a note or a picture at a time."""
-    vault, pipe = _Vault(Story(manuscript, story_only)), _Pipe()
+    vault, pipe = _Vault(Story(manuscript, detail)), _Pipe()
     with ZipFile(pipe, "w", ZIP_DEFLATED) as file:
         for path, blocks in vault.notes():
             file.writestr(f"{path}.md", printable("\n\n".join(filter(None, blocks))) + "\n")

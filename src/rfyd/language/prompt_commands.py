@@ -2,7 +2,8 @@
 
 from typing import Annotated, Literal
 
-from rfyd.engine import WORD, Command
+from rfyd.engine import WORD, Command, Syntax
+from rfyd.wording.detail import Detail
 
 
 class AtPrompt(Command, frozen=True):
@@ -26,6 +27,19 @@ class DiceMode(AtPrompt, frozen=True, tag="dice", chapter="At the prompt"):
     """
 
     mode: Annotated[Literal["real", "auto"] | None, WORD] = None
+
+
+class Post(AtPrompt, frozen=True, tag="post", chapter="At the prompt"):
+    """Print the last scene, some others or an adventure, to copy to a forum.
+
+    /post
+    /post adventure markup=bbcode
+    /post 2-3 detail=story
+    """
+
+    scenes: Annotated[str, Syntax("text")] = "last"
+    markup: Literal["markdown", "bbcode"] = "markdown"
+    detail: Detail = "play"
 
 
 class Quit(AtPrompt, frozen=True, tag="quit", chapter="At the prompt"):

@@ -6,7 +6,7 @@ from itertools import groupby
 from rfyd.campaign.ledger import Ledger
 from rfyd.errors import NotAllowed, Refusal
 from rfyd.language.parser import names_for, parse, verb_in
-from rfyd.language.prompt_commands import Create, DiceMode, Quit
+from rfyd.language.prompt_commands import Create, DiceMode, Post, Quit
 from rfyd.names import plural
 from rfyd.rules.editing.edits import Edit, prose_of, words_of
 from rfyd.rules.heroes.levels import LevelUp
@@ -87,6 +87,12 @@ class Repl:
             getattr(GuidedCreation(self.runner), command.what)()
         elif isinstance(command, LevelUp) and command == LevelUp(command.who) and faces is None:
             GuidedCreation(self.runner).level_up(command.who)
+        elif isinstance(command, Post):
+            from rfyd.export.formats import export  # only a post pays for loading the Markdown parser
+
+            format = "bbcode" if command.markup == "bbcode" else "forum"
+            post = export(self.transcript.ledger, format, detail=command.detail, scenes=command.scenes)
+            self.screen.verbatim(post or "There is nothing to post yet.")
         elif isinstance(command, DiceMode):
             self.transcript.real_dice = command.mode == "real" if command.mode else self.transcript.real_dice
             real, auto = "You roll real dice, and are asked for each.", "rfyd rolls the dice."

@@ -48,6 +48,10 @@ class Screen:
             text.highlight_regex(_COMMAND, "cyan")
             self._print(text)
 
+    def verbatim(self, text: str) -> None:
+        """Text to be copied, so its lines are not broken."""
+        self.console.print(Text(printable(text)), soft_wrap=True)
+
     def aside(self, words: str) -> None:
         self.say(words, style="italic")
 

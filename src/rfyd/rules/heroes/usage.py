@@ -47,9 +47,8 @@ class UsageChanged(Event, frozen=True, tag="usage-changed"):
 
     def lonelog_lines(self, state: State) -> Iterator[str]:
         name, now = self.supply or "Wealth", self.now or "depleted"
-        tag = lonelog.tag(
-            "PC", self.who, f"{lonelog.value(name)} {f'{self.was}→' if self.was and self.now else ''}{now}"
-        )
+        dice = (self.was, now) if self.was and self.now else (now,)
+        tag = lonelog.tag("PC", self.who, "→".join(f"{lonelog.value(name)} {die}" for die in dice))
         if self.face is None:
             yield from (tag, *lonelog.noted(self.reason))
             return

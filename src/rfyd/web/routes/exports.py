@@ -6,6 +6,7 @@ from rfyd.export.formats import FORMATS, pieces
 from rfyd.names import pick
 from rfyd.web.downloads import attachment
 from rfyd.web.request import Forbidden, WebRequest, route
+from rfyd.wording.detail import chosen_detail
 
 
 def download(request: WebRequest) -> Response:
@@ -15,7 +16,7 @@ def download(request: WebRequest) -> Response:
     content = pieces(
         request.ledger,
         chosen,
-        story_only=bool(request.query("story_only")),
+        detail=chosen_detail(request.query("detail"), bool(request.query("story_only"))),
         scenes=request.query("scenes"),
         who=request.query("who"),
         blank=bool(request.query("blank")),

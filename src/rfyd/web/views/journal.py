@@ -10,11 +10,14 @@ from rfyd.engine.state import State
 from rfyd.rules.conflicts.narration import ConflictWon, DieNarrated
 from rfyd.rules.editing.edits import editors_of, edits_of, prose_of, words_of
 from rfyd.rules.editing.overruling import verdict_places
+from rfyd.rules.heroes.wounds import Healed
 from rfyd.rules.merging.joins import is_of_join, open_differences
 from rfyd.rules.merging.sheet_differences import Difference
 from rfyd.rules.rolls.oracle import Asked, TableAsked
+from rfyd.rules.story.scenes import SceneEnded, SceneOpened
 from rfyd.web.views.adventure import Beat, beats
 from rfyd.web.views.excerpts import readable_cards
+from rfyd.wording.detail import NEW_HERO, Told, in_play
 from rfyd.wording.entries import shown
 
 PAGE = 50
@@ -43,6 +46,25 @@ class Block(NamedTuple):
     cards: list[Card]
     passage: bool
     beats: dict[Card, Beat]
+    told: list[Told]  # each of its entries at the level `play`
+    folds: dict[Card, str]  # the cards that are folded into one line, with its label
+
+    @property
+    def kept(self) -> set[Card]:
+        return {card for told in self.told for card in told.kept}
+
+    @property
+    def bout_line(self) -> Card | None:
+        return next((told.line for told in self.told if told.line), None)
+
+    @property
+    def is_workings(self) -> bool:
+        """Whether the level `play` tells nothing of it."""
+        return not (self.has_story or self.kept or self.bout_line or self.folds)
+
+    @property
+    def has_dice(self) -> bool:
+        return any(card.faces for card in self.cards)
 
     @property
     def editable(self) -> str:
@@ -70,9 +92,7 @@ class Block(NamedTuple):
 
     @property
     def is_set_up(self) -> bool:
-        return not (self.in_scene or self.is_joined) and all(
-            card.kind == "note" and not card.prose for card in self.cards
-        )
+        return not (self.in_scene or self.is_joined) and all(card in self.folds for card in self.cards)
 
     @property
     def is_joined(self) -> bool:
@@ -133,18 +153,34 @@ def _pageful(entries: Iterable[Entry], size: int) -> list[Entry]:
 
 def _blocks(entries: list[Entry], fold_set_up: bool) -> list[Block]:
     blocks: list[Block] = []
-    for entry in entries:
-        cards = readable_cards(entry, NOTES_QUOTED)
-        block = Block([entry], cards, isinstance(entry.events[0], DieNarrated | ConflictWon), beats(entry))
+    first_scene = next((entry.number for entry in entries if entry.scene), 0)
+    for told in in_play(entries):
+        entry = told.entry
+        cards, narrates = readable_cards(entry, NOTES_QUOTED), isinstance(entry.events[0], DieNarrated | ConflictWon)
+        sets_up = fold_set_up and entry.number <= first_scene and not is_of_join(entry)
+        block = Block([entry], cards, narrates, beats(entry), [told], _folds(entry, cards, sets_up))
         if blocks and (
             (block.passage and isinstance(blocks[-1].entries[-1].events[0], DieNarrated))
-            or (fold_set_up and block.is_set_up and blocks[-1].is_set_up)
+            or (block.is_set_up and blocks[-1].is_set_up)
         ):
             blocks[-1].entries.append(entry)
             blocks[-1].cards.extend(block.cards)
+            blocks[-1].told.append(told)
+            blocks[-1].folds.update(block.folds)
         else:
             blocks.append(block)
     return blocks
+
+
+def _folds(entry: Entry, cards: list[Card], before_play: bool) -> dict[Card, str]:
+    events = entry.events
+    if any(isinstance(event, SceneEnded) for event in events):
+        return {event.card(): "Recovery" for event in events if isinstance(event, Healed)}
+    opens_play = any(isinstance(event, SceneOpened) and event.number == 1 for event in events)
+    if not before_play or (entry.scene and not opens_play):
+        return {}
+    heroes = [event.card() for event in events if isinstance(event, NEW_HERO)]
+    return {card: "Setting up" for card in cards if card in heroes or (card.kind == "note" and not card.prose)}
 
 
 def recent(journal: Journal) -> Iterator[Entry]:

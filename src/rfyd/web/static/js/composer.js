@@ -1,6 +1,7 @@
 // The composer. A line leaves the box for an outbox that is kept in the browser until the server has answered.
 // It comes back only if the server says that it is not stored.
 
+import { showsStoryOnly } from "./detail.js";
 import { $ } from "./dom.js";
 import { markStored, scope, snapshotOf, snapshotOfLine } from "./drafts.js";
 import { fill } from "./fields.js";
@@ -10,7 +11,6 @@ import { showPending } from "./pending-lines.js";
 import { splitPictures, withPictures } from "./picture-markdown.js";
 import { showLatest } from "./scrolling.js";
 import { outbox, sayItWasSaved, send } from "./sending.js";
-import { isOn } from "./settings.js";
 import { newId } from "./storage.js";
 
 const box = $("#story");
@@ -52,7 +52,7 @@ function showAnswer(text) {
   $("pre", answer).textContent = text;
 }
 
-const hidesMechanicsOf = (entry) => isOn("mechanics") && $(`#entry-${entry}.mechanics, #entry-${entry} :is(.slip, .note).mechanics`);
+const hidesMechanicsOf = (entry) => showsStoryOnly() && $(`#entry-${entry}.mechanics, #entry-${entry} :is(.slip, .note).mechanics`);
 
 async function show(reply) {
   $("#recap")?.remove();

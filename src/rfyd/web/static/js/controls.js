@@ -5,6 +5,7 @@
 //   data-repeats      every press counts, however quick                     data-retain       saving keeps the drafts
 
 import { closeDialog, closeEditor, openDialog, reloadDialog } from "./dialogs.js";
+import { showsStoryOnly } from "./detail.js";
 import { $, base, on } from "./dom.js";
 import { restoreDrafts, revert, snapshotOf } from "./drafts.js";
 import { refocus, shortcutsAreOn, startWriting, watchStage } from "./focus.js";
@@ -98,7 +99,7 @@ const openNext = (next, control) => (next === "stay" ? reloadDialog() : next && 
 
 /** A result that the journal does not show is given in a toast. */
 function tell(reply, options, covered) {
-  const hidden = !ALWAYS_SHOWN.includes(options.move) && (covered || document.documentElement.dataset.mechanics === "hidden");
+  const hidden = !ALWAYS_SHOWN.includes(options.move) && (covered || showsStoryOnly());
   if (options.output) document.getElementById(options.output).textContent = reply.text;
   else if (!options.move || TOLD_ALOUD.includes(options.move) || hidden) toast(reply.text);
   else announce(reply.text, reply.remarks);

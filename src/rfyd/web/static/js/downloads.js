@@ -1,5 +1,7 @@
 // A file is fetched, not followed, so that a refusal shows beside its form instead of replacing the page.
 
+import "./cover.js";
+import "./posting.js";
 import { element, on } from "./dom.js";
 import { fieldsOf } from "./forms.js";
 import { clearRefusals, refuse, toast } from "./notices.js";

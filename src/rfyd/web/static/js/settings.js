@@ -1,4 +1,4 @@
-// This device's switches: theme, real dice, mechanics and shortcuts.
+// This device's switches: theme, real dice and shortcuts.
 
 import { $$, on } from "./dom.js";
 import { recall, remember } from "./storage.js";
@@ -9,7 +9,6 @@ const systemTheme = () => (systemIsDark.matches ? "dark" : "light");
 // Each switch's value when on, when off, and before it was ever touched.
 const SWITCHES = {
   theme: ["dark", "light", systemTheme],
-  mechanics: ["hidden", "shown", () => "shown"],
   dice: ["real", "rolled", () => "rolled"],
   shortcuts: ["on", "off", () => "on"],
 };
