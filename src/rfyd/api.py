@@ -90,9 +90,10 @@ class Campaign:
         scenes: str | int = "",
         who: str = "",
         blank: bool = False,
+        cover: str | Path = "",
     ) -> str:
         """The text of `rfyd export`. With `to` it is also written to that file, whole or not at all."""
-        from rfyd.export import formats  # only an export pays for loading the Markdown parser
+        from rfyd.export import covers, formats  # only an export pays for loading the Markdown parser
 
         path = None if to is None else Path(to)
         return formats.export(
@@ -104,6 +105,7 @@ class Campaign:
             scenes=str(scenes),
             who=who,
             blank=blank,
+            cover=covers.named(cover),
         )
 
     def attach(self, picture: str | Path, *, page: str = "") -> dict[str, Any]:

@@ -82,7 +82,7 @@ WRITTEN = {
     "thread-noted": "[Thread:Who sank the Marigold?|Open] [Clock:Who sank the Marigold? 1/4]",
     "trait-changed": "[PC:Ada Quill|-Climber|+Cat burglar]",
     "turns-agreed": "(note: Narrating in turns: Noor, Sam.)",
-    "pages-joined": "(note: Wren's two pages are now one)",
+    "pages-joined": "(note: Wren's two pages are now one",
     "usage-changed": "d: Torches d8=2 -> Step down\n=> [PC:Ada Quill|Torches d8→Torches d6]",
     "world-described": "Genre: occult pulp. Setting: Lisbon, 1931. Technology: radios and séances.",
 }

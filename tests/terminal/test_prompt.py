@@ -238,3 +238,9 @@ def test_the_hints_lead_from_a_quick_start_to_an_ending_and_the_next_adventure(o
     terminal.enter("/take 1", "Adventure:", "Scene 3:", "> ")
     terminal.leave()
     assert stories(campaign) == ["Home again."]
+
+
+def test_post_prints_the_last_scene_for_a_forum(open_prompt, campaign):
+    campaign.play("A **cold** wind.")
+    terminal = open_prompt("Salt")
+    terminal.enter("/post markup=bbcode", "[b]Scene 1: ", "A [b]cold[/b] wind.")

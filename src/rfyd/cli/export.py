@@ -10,7 +10,7 @@ import click
 from rfyd.campaign.library.folder import Library
 from rfyd.cli.output import json_option, say, say_json
 from rfyd.errors import NotUnderstood
-from rfyd.export import formats, html_files
+from rfyd.export import covers, formats, html_files
 from rfyd.files import expanded
 from rfyd.scratch import spooled
 from rfyd.wording.detail import DETAILS, chosen_detail
@@ -35,6 +35,7 @@ from rfyd.wording.detail import DETAILS, chosen_detail
 @click.option("--scenes", default="", metavar="RANGE", help="Only these scenes: 3, 2-5, 4-, last, adventure or part 2.")
 @click.option("--who", default="", metavar="NAME", help="Whose sheet. The default is every hero in play.")
 @click.option("--blank", is_flag=True, help="A blank sheet, which needs no campaign.")
+@click.option("--cover", default="", metavar="PICTURE", help="For the book: a file, or a picture's page or caption.")
 @json_option
 def export_command(
     campaign: str | None,
@@ -45,6 +46,7 @@ def export_command(
     scenes: str,
     who: str,
     blank: bool,
+    cover: str,
     as_json: bool,
 ) -> None:
     """Take a campaign out: as Markdown, a book, a forum post, Lonelog, an Obsidian vault, JSON or a sheet."""
@@ -53,7 +55,9 @@ def export_command(
     if campaign is not None:
         ledger = Library().locate(campaign)
         level = chosen_detail(detail or "", story_only)
-        content = formats.pieces(ledger, format_, detail=level, scenes=scenes, who=who, blank=blank)
+        content = formats.pieces(
+            ledger, format_, detail=level, scenes=scenes, who=who, blank=blank, cover=covers.named(cover)
+        )
     elif blank and format_ == "sheet":
         content = iter([html_files.blank_sheet().encode()])
     else:

@@ -13,11 +13,12 @@ from rfyd.campaign.ledger import Ledger, View
 from rfyd.campaign.library import file_names
 from rfyd.engine import Event
 from rfyd.errors import NotAllowed, NotUnderstood
-from rfyd.export import html_files, lonelog, manuscript, markdown, playtest_csv, vault
+from rfyd.export import covers, forum, html_files, lonelog, manuscript, markdown, playtest_csv, vault
 from rfyd.files import expanded, write_whole
 from rfyd.names import listing, pick, printable
 from rfyd.odds import playtest
 from rfyd.wording import your_rules
+from rfyd.wording.detail import Detail, chosen_detail
 
 
 class Format(NamedTuple):
@@ -34,6 +35,8 @@ FORMATS = {
     "vault": Format(
         "Vault", "A note for each scene and page, with the pictures, for Obsidian.", ".zip", "application/zip"
     ),
+    "forum": Format("Markdown", "A post for a forum that takes Markdown.", ".forum.md", "text/markdown"),
+    "bbcode": Format("BBCode", "A post for a forum that takes BBCode.", ".bbcode", "text/plain"),
     "json": Format("JSON", "The whole campaign with its history. It can be restored.", ".json", "application/json"),
     "copy": Format("Copy", "To play on elsewhere, without what was taken back.", ".copy.json", "application/json"),
     "sheet": Format("Character sheet", "One page to print, filled in or blank.", ".sheet.html", "text/html"),
@@ -41,7 +44,13 @@ FORMATS = {
     "playtest": Format("Playtest record", "Each conflict beside its odds.", ".playtest.txt", "text/plain"),
     "csv": Format("Playtest CSV", "The playtest record, for a spreadsheet.", ".csv", "text/csv"),
 }
-_STORIES = {"markdown": markdown.write, "html": html_files.book, "lonelog": lonelog.write}
+_STORIES = {
+    "markdown": markdown.write,
+    "html": html_files.book,
+    "lonelog": lonelog.write,
+    "forum": forum.markdown,
+    "bbcode": forum.bbcode,
+}
 
 
 def export(
@@ -49,13 +58,17 @@ def export(
     format: str,
     *,
     to: Path | None = None,
+    detail: str = "",
     story_only: bool = False,
     scenes: str = "",
     who: str = "",
     blank: bool = False,
+    cover: covers.Cover | None = None,
 ) -> str:
     """The export's text, which is also saved `to` a file. A vault is a zip, so it needs a file and has no text."""
-    content = pieces(ledger, format, story_only=story_only, scenes=scenes, who=who, blank=blank)
+    content = pieces(
+        ledger, format, detail=chosen_detail(detail, story_only), scenes=scenes, who=who, blank=blank, cover=cover
+    )
     if pick("format", format, FORMATS, whole=True) == "vault":
         save(content, vault_path(to))
         return ""
@@ -71,11 +84,22 @@ def vault_path(to: Path | None) -> Path:
     return to
 
 
-def pieces(ledger: Ledger, format: str, *, story_only: bool, scenes: str, who: str, blank: bool) -> Iterator[bytes]:
+def pieces(
+    ledger: Ledger,
+    format: str,
+    *,
+    detail: Detail,
+    scenes: str,
+    who: str,
+    blank: bool,
+    cover: covers.Cover | None = None,
+) -> Iterator[bytes]:
     """The campaign at one revision, a little at a time. An option that the format has no use for is refused."""
     format, stories = pick("format", format, FORMATS, whole=True), [*_STORIES, "vault"]
-    if format not in stories and (story_only or scenes.strip()):
+    if format not in stories and (detail == "story" or scenes.strip()):
         raise NotUnderstood(f"Story only and a range of scenes are for {listing(stories)}, not for {format}.")
+    if cover and format != "html":
+        raise NotUnderstood(f"A cover is for the book, the format html, not for {format}.")
     if format != "sheet" and (who.strip() or blank):
         raise NotUnderstood(f"Choosing a character or a blank page is for the format sheet, not for {format}.")
     if format == "sheet":
@@ -96,9 +120,9 @@ def pieces(ledger: Ledger, format: str, *, story_only: bool, scenes: str, who: s
         elif format == "csv":
             yield from map(str.encode, playtest_csv.write(_events(view)))
         elif format == "vault":
-            yield from vault.write(manuscript.read(ledger.name, view, scenes), story_only)
+            yield from vault.write(manuscript.read(ledger.name, view, scenes), detail)
         else:
-            texts = _STORIES[format](manuscript.read(ledger.name, view, scenes), story_only)
+            texts = _STORIES[format](manuscript.read(ledger.name, view, scenes, cover), detail)
             yield from (printable(text).encode() for text in texts)
 
 

@@ -2,6 +2,7 @@
 
 from starlette.responses import Response
 
+from rfyd.export import covers
 from rfyd.export.formats import FORMATS, pieces
 from rfyd.names import pick
 from rfyd.web.downloads import attachment
@@ -13,6 +14,7 @@ def download(request: WebRequest) -> Response:
     chosen = pick("format", request.query("format"), FORMATS, whole=True)
     if chosen in ("json", "copy") and not request.player.is_host:
         raise Forbidden("Only the host can export the campaign itself.")
+    guest = None if request.player.is_host else request.player.name
     content = pieces(
         request.ledger,
         chosen,
@@ -20,6 +22,7 @@ def download(request: WebRequest) -> Response:
         scenes=request.query("scenes"),
         who=request.query("who"),
         blank=bool(request.query("blank")),
+        cover=covers.picked(request.ledger, request.query("cover"), guest) if chosen == "html" else None,
     )
     kind = FORMATS[chosen]
     name = f"{request.query('who') or request.ledger.name}{kind.suffix}"
