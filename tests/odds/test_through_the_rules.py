@@ -32,7 +32,12 @@ def table(home):
 
 # These rolls are played outside any campaign, so there is no notebook to look anything up in.
 NO_PAGES = SimpleNamespace(
-    titles=lambda *kinds: [], known_as=lambda name: None, named=lambda name: None, pinned=list, some=lambda *which: []
+    titles=lambda *kinds: [],
+    known_as=lambda name: None,
+    ever_known_as=lambda name: None,
+    named=lambda name: None,
+    pinned=list,
+    some=lambda *which: [],
 )
 
 

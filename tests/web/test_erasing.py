@@ -18,6 +18,7 @@ def test_it_asks_first_and_then_lists_one_backup(server, tale, new_screen):
     screen.tap("Cancel", question)
     assert b"SECRET" in tale.path.read_bytes()
     expect(backups).to_have_count(2)
+    screen.page.wait_for_timeout(450)  # a second tap any sooner would count as a double tap
     screen.tap("Erase what was taken back")
     screen.tap("Yes", question)
     expect(backups).to_have_count(1)

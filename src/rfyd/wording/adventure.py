@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rfyd.engine import sentences
 from rfyd.engine.adventure import Adventure, Idea
 from rfyd.names import one_line
-from rfyd.rules.rolls.offers import question_of
+from rfyd.rules.offers import question_of
 
 
 def clocks(adventure: Adventure) -> str:

@@ -10,9 +10,9 @@ from rfyd.engine.terms import term, tone
 from rfyd.names import listing, shorten
 from rfyd.rules.adventures.events import AdventureOpened
 from rfyd.rules.editing.overruling import VERDICTS, has_lapsed, interrupt_of, verdict_of
+from rfyd.rules.offers import IdeasOffered
 from rfyd.rules.rolls.ability_tests import Tested
 from rfyd.rules.rolls.interrupts import Interrupted
-from rfyd.rules.rolls.offers import IdeasOffered
 
 
 def cards(entry: Entry) -> list[Card]:

@@ -9,6 +9,7 @@ from rfyd.campaign.library.restoring import ZIP_START
 from rfyd.campaign.story.pictures.picture_checks import checked_picture, pixels_in
 from rfyd.campaign.story.pictures.pictures import Picture, new_picture
 from rfyd.decoding import decode
+from rfyd.engine.notebook import PAGE_KINDS
 from rfyd.errors import NotAllowed, NotUnderstood, Refusal
 from rfyd.names import listing, shorten
 from rfyd.rules.fights.world_monsters import monsters_of
@@ -53,7 +54,7 @@ def check(world: World) -> None:
     """Refuse now whatever would stop a campaign from taking it."""
     for reader in (pages_of, rules_of, monsters_of):
         list(reader(world))
-    check_plots(world)
+    check_plots(world, PAGE_KINDS)
     for section in world.sections.values():
         _check_lines(section)
 

@@ -1,12 +1,12 @@
 """The outline of an adventure: one that a world has prepared, or a plot whose slots any story can fill."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from rfyd.engine.notebook import PAGE_KINDS
 from rfyd.errors import NotUnderstood
 from rfyd.names import fold, listing, shorten
 from rfyd.tables import sections
@@ -97,7 +97,7 @@ def plot_in(section: Section) -> Plot:
     )
 
 
-def check_plots(world: World) -> None:
+def check_plots(world: World, page_kinds: Sequence[str]) -> None:
     """Refuse, with its line, a slip that would lose a part of an adventure or show it too soon."""
     for section, following in pairwise([*world.sections.values(), Section("", "")]):
         if headings.named_part(section.heading)[0] not in ("Adventure", "Plot"):
@@ -113,10 +113,10 @@ def check_plots(world: World) -> None:
                     f"Line {number}: An adventure takes slots such as [[@place]], not {shorten(stray)}."
                 )
         for member in plot.cast:
-            if member.kind and fold(member.kind) not in PAGE_KINDS:
+            if member.kind and fold(member.kind) not in page_kinds:
                 number = next((at for at, line in _lines(section) if f"{member.name} (" in line), section.line)
                 raise NotUnderstood(
-                    f"Line {number}: One of the cast is a {listing(PAGE_KINDS, 'or')}, and may be away."
+                    f"Line {number}: One of the cast is a {listing(page_kinds, 'or')}, and may be away."
                 )
 
 

@@ -17,7 +17,7 @@ from rfyd.errors import NeedsAnswer, NotAllowed
 from rfyd.names import fold
 from rfyd.rules.awaiting import awaiting
 from rfyd.rules.notebook.own_world import keep_tables
-from rfyd.rules.rolls.offers import IdeasOffered
+from rfyd.rules.offers import IdeasOffered
 from rfyd.wording.adventure import idea_lines
 from rfyd.wording.entries import plain, summary, told
 from rfyd.worlds.campaign_shelf import CampaignShelf

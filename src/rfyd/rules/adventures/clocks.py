@@ -18,7 +18,7 @@ SceneOutcome: TypeAlias = Literal["won", "lost", "aside"]
 
 def open_adventure(state: State) -> Adventure:
     if not state.adventure:
-        raise NotAllowed("No adventure is open. /random adventure deals one.")
+        raise NotAllowed("No adventure is open.", advice="/random adventure deals one.")
     return state.adventure
 
 

@@ -13,8 +13,9 @@ from rfyd.rules.overwrite_guard import Existing, Guard, Seen
 
 def new_adventure_id(turn: Turn, *, replacing: bool = False) -> str:
     if (adventure := turn.state.adventure) and not replacing:
-        raise NotAllowed(f"{adventure.name} is still open. /conclude it first, or change it with /adventure.")
-    return f"{turn.dice.draw(range(2**48)):012x}"
+        raise NotAllowed(f"{adventure.name} is still open.", advice="/conclude it first, or change it with /adventure.")
+    # In two halves, since the pocket app's Python has 32 bits for a range's length.
+    return "".join(f"{turn.dice.draw(range(2**24)):06x}" for _ in range(2))
 
 
 def opponent_called(turn: Turn, typed: str) -> str:

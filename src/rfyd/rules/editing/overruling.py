@@ -13,6 +13,7 @@ from rfyd.names import shorten
 from rfyd.rules.adventures.clocks import after_overruling
 from rfyd.rules.fights.combat import deal_damage
 from rfyd.rules.heroes.wounds import Harmed, heal
+from rfyd.rules.offers import IdeasOffered
 from rfyd.rules.rolls.ability_tests import Outcome, Tested
 from rfyd.rules.rolls.dealer import RowsDealt
 from rfyd.rules.rolls.interrupts import (
@@ -24,9 +25,7 @@ from rfyd.rules.rolls.interrupts import (
     offer_newcomers,
     subject_of,
 )
-from rfyd.rules.rolls.offers import IdeasOffered
 from rfyd.rules.rolls.oracle import Answer, Asked, TableAsked
-from rfyd.rules.story.scenes import SceneEnded
 
 # Each event that has a verdict, with the field that holds it and the values that it can take.
 VERDICTS: dict[type[Event], tuple[str, tuple[str, ...]]] = {
@@ -131,7 +130,7 @@ class Overrule(Move, frozen=True, tag="overrule", chapter="Second thoughts"):
         meaning, dealt = meaning_of(turn, _as_interrupt(self.outcome), subject)
         turn.record(replace(overruled, subject=subject, meaning=meaning))
         offer_newcomers(turn, dealt)
-        if isinstance(entry.events[0], SceneEnded):
+        if entry.events[0].card().kind == "sequel":
             after_overruling(turn, entry, overruled.was, overruled.now)
 
     def decide(self, turn: Turn) -> None:

@@ -9,7 +9,7 @@ from rfyd.engine.state import Character, Fighter, NamedTrack, State
 from rfyd.errors import NotAllowed
 from rfyd.names import fold, one_line, pick, shorten
 from rfyd.rules.heroes import traits
-from rfyd.rules.rolls.offers import IdeasOffered, offer
+from rfyd.rules.offers import IdeasOffered, offer
 
 MAX_SIZE = 99
 _QUESTION = "Does it leave a mark?"

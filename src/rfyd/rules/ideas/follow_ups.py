@@ -7,9 +7,9 @@ from rfyd.engine.adventure import Idea, PriceKind
 from rfyd.engine.terms import term
 from rfyd.rules.editing.overruling import Overruled, verdict_of
 from rfyd.rules.ideas.prices import deal_priced
+from rfyd.rules.offers import OFFERED, IdeasOffered
 from rfyd.rules.rolls.ability_tests import Tested
 from rfyd.rules.rolls.dealer import Dealer
-from rfyd.rules.rolls.offers import OFFERED, IdeasOffered
 from rfyd.rules.rolls.open_questions import named_in
 from rfyd.rules.rolls.oracle import Asked, TableAsked
 

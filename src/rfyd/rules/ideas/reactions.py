@@ -15,9 +15,9 @@ from rfyd.names import fold, listing, matches
 from rfyd.rules.fights.combat import find_monster
 from rfyd.rules.heroes.creation import modifier
 from rfyd.rules.ideas.prices import deal_priced
+from rfyd.rules.offers import offer
 from rfyd.rules.rolls.dealer import dealer_for
 from rfyd.rules.rolls.interrupts import offer_newcomers
-from rfyd.rules.rolls.offers import offer
 
 Reaction: TypeAlias = Literal["hostile", "unfriendly", "wary", "open", "helpful"]
 

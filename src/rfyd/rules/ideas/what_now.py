@@ -10,9 +10,9 @@ from rfyd.rules.ideas.dealt_adventures import deal_adventure, unplayed
 from rfyd.rules.ideas.dealt_scenes import Angle, deal_scene, loose_end
 from rfyd.rules.ideas.follow_ups import follow_up_label, follow_ups, roll_to_follow
 from rfyd.rules.ideas.prices import deal_priced, pay
+from rfyd.rules.offers import OFFERED, WHAT_NOW, IdeasOffered, offer
 from rfyd.rules.overwrite_guard import Guard, Seen
 from rfyd.rules.rolls.dealer import Dealer, dealer_for, use_up
-from rfyd.rules.rolls.offers import OFFERED, WHAT_NOW, IdeasOffered, offer
 from rfyd.rules.story.scenes import Scene
 from rfyd.tables import slots
 from rfyd.worlds.headings import GENERATORS
@@ -96,7 +96,7 @@ class Take(Move, frozen=True, tag="take", chapter="Rolls"):
 
     def decide(self, turn: Turn) -> None:
         if not (ideas := turn.state.ideas):
-            raise NotAllowed("No ideas are on offer. /stuck deals three.")
+            raise NotAllowed("No ideas are on offer.", advice="/stuck deals three.")
         if Guard(self.seen).changed("ideas", [idea.text for idea in ideas]):
             raise NotAllowed("Those ideas are no longer on offer. Here are the newest.")
         if not 0 <= self.number <= len(ideas):

@@ -8,7 +8,7 @@ from rfyd.rules.ideas.reactions import Reacted
 from rfyd.rules.merging.fit_fighters import fighter_meant
 from rfyd.rules.merging.identities import Gone
 from rfyd.rules.merging.meeting import Meeting, fits
-from rfyd.rules.rolls.offers import IdeasOffered
+from rfyd.rules.offers import IdeasOffered
 from rfyd.rules.rolls.open_questions import OpenAsked
 
 

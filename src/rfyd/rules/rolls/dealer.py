@@ -12,7 +12,7 @@ from rfyd.engine.notebook import AnyKind, Notebook, Page, PageKind, PageTitle
 from rfyd.engine.state import State, numbered
 from rfyd.names import fold, printable, shorten
 from rfyd.rules.notebook import pages
-from rfyd.rules.rolls.offers import OFFERED_LATELY
+from rfyd.rules.offers import OFFERED_LATELY
 from rfyd.tables import slots
 from rfyd.tables.model import Row, Table
 from rfyd.tables.rolling import TableRoll, roll_table

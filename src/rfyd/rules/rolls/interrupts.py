@@ -11,9 +11,9 @@ from rfyd.engine.adventure import Dealt, Idea
 from rfyd.engine.state import State
 from rfyd.engine.terms import term, tone
 from rfyd.names import fold, listing
+from rfyd.rules.offers import IdeasOffered
 from rfyd.rules.rolls import sparks
 from rfyd.rules.rolls.dealer import dealer_for, use_up
-from rfyd.rules.rolls.offers import IdeasOffered
 
 Interrupt: TypeAlias = Literal[
     "npc-action", "remote-event", "new-npc", "pc-negative", "pc-positive", "ambiguous", "npc-negative", "npc-positive"

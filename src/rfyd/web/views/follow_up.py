@@ -7,8 +7,8 @@ from rfyd.engine import Entry
 from rfyd.engine.state import State
 from rfyd.rules.ideas.follow_ups import follow_up_label
 from rfyd.rules.ideas.what_now import IdeaTaken
+from rfyd.rules.offers import IdeasOffered, question_of
 from rfyd.rules.rolls.ability_tests import Tested
-from rfyd.rules.rolls.offers import IdeasOffered, question_of
 from rfyd.rules.rolls.oracle import Asked, TableAsked
 
 
