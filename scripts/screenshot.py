@@ -49,6 +49,7 @@ def tick(page: Page, *choices: str) -> Locator:
 
 
 def ability_test(page: Page) -> Locator:
+    page.get_by_text("Abilities and supplies").first.click()
     page.get_by_role("button", name="DEX").first.click()
     return tick(page, "Hard", "Hard-hat diver")
 
@@ -79,12 +80,14 @@ def lab(page: Page) -> Page:
 
 
 def open_page(page: Page) -> Page:
+    page.get_by_text("Threads, notebook and map").click()
     page.get_by_role("button", name="All pages").click()
     page.locator("#dialog").get_by_role("button", name="Hallow Sound").click()
     return page
 
 
 def drawn_map(page: Page) -> Page:
+    page.get_by_text("Threads, notebook and map").click()
     page.get_by_role("button", name="Map", exact=True).click()
     for rooms in (1, 2):
         page.get_by_label("Kind of place to explore").select_option("indoors")

@@ -42,6 +42,10 @@ _DROP_LOOK_ALIKES = """() => {
   for (const node of alike) if (node.previousElementSibling && !node.id) node.remove();
 }"""
 
+# A player who has opened the folds of the side panels finds them open from then on.
+OPEN_FOLDS = """for (const type of ["DOMContentLoaded", "redrawn"]) document.addEventListener(type,
+  () => document.querySelectorAll("[data-fold]").forEach(fold => fold.open = true))"""
+
 
 def axe_findings(page, themes=("light", "dark")):
     """Every rule in the first theme, and those about colour in the second too."""
@@ -63,10 +67,12 @@ def launch(playwright):
 
 
 class Screen:
-    def __init__(self, browser, url, size, **options):
-        self.phone = size is PHONE
+    def __init__(self, browser, url, size, *, newcomer=False, **options):
+        self.phone, self.newcomer = size is PHONE, newcomer
         self.context = browser.new_context(base_url=url, reduced_motion="reduce", **size, **options)
         self.context.set_default_timeout(20_000)
+        if not newcomer:
+            self.context.add_init_script(OPEN_FOLDS)
         self.errors, self.themes = [], ["dark", "light"]
         self.open_tab()
 
@@ -91,6 +97,10 @@ class Screen:
     def opens(self, name, title, within=None):
         self.tap(name, within)
         expect(self.dialog.get_by_role("heading", level=2)).to_contain_text(title)
+        if name == "Menu" and not self.newcomer:
+            expect(self.dialog.locator(".dialog-head .kicker")).to_have_text("Menu")
+            for fold in self.dialog.locator("summary").all():
+                fold.click()
 
     def fill(self, label, text):
         self.top().get_by_label(label, exact=True).fill(text)

@@ -84,6 +84,10 @@ def quick_start(request: WebRequest) -> dict[str, Any]:
     return start_in(request, Dice().draw(WorldShelf(request.server.library.home).names()))
 
 
+def new_dialog(request: WebRequest) -> Response:
+    return request.page("dialogs/new-campaign.html", worlds=WorldShelf(request.server.library.home).names())
+
+
 def new_campaign(request: WebRequest) -> dict[str, Any]:
     library = request.server.library
     ledger = library.vacant(request.read(NameForm).name.strip() or library.unused_name(UNTITLED))
@@ -140,7 +144,7 @@ def example(request: WebRequest) -> dict[str, Any]:
 
 ROUTES = [
     route("GET", "/", library_page, "player"),
-    route("GET", "/library/new", lambda request: request.page("dialogs/new-campaign.html")),
+    route("GET", "/library/new", new_dialog),
     route("POST", "/library/new", new_campaign),
     route("POST", "/library/quick-start", quick_start),
     route("POST", "/library/example", example),

@@ -3,6 +3,7 @@
 import "./completion.js"; // first, so that it sees Enter first
 import "./main.js";
 import "./composer.js";
+import "./folds.js";
 import "./live.js";
 import "./maps.js";
 import "./notebook.js";
@@ -12,6 +13,7 @@ import "./recap.js";
 import "./search.js";
 import "./shortcuts.js";
 import "./since.js";
+import "./tips.js";
 import { openDialog, resumeDialog } from "./dialogs.js";
 import { $, on } from "./dom.js";
 import { startWriting } from "./focus.js";

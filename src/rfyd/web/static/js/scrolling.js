@@ -22,6 +22,7 @@ export function showLatest() {
   const wanted = [latestEntry()?.offsetHeight ? topOf($("header.part", latestEntry()) ?? latestEntry()) : Infinity];
   const bottomOf = (node) => topOf(node) + node.offsetHeight + 2 * MARGIN - scroller.clientHeight;
   if (waiting) wanted.push(Math.min(topOf(waiting), bottomOf(waiting)), bottomOf($(".primary, .suggested", waiting) ?? waiting));
+  if ($("#premise") && !waiting && latestEntry()) wanted.push(bottomOf(latestEntry())); // the first screen reaches the scene
   const note = !$("#board") && $("#recap .reminder"); // a returning player must see it, whatever else is cut off
   if (note) wanted.push(bottomOf(note));
   // However large the party, the dice that the choice is about stay in sight.
