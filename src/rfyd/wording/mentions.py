@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import NamedTuple
 
 from rfyd.engine.notebook import AnyKind, Page
 from rfyd.names import fold, searchable
-from rfyd.wording.name_forms import any_stem_in, parts_of, plurals_of, singulars_of, words_of
+from rfyd.wording.name_forms import parts_of, plurals_of, singulars_of, words_of
 
 NOW = 2**31 - 1  # later than any entry
 # The play screen reads the same entries again after every move.
@@ -98,6 +98,7 @@ class Names:
             held = claim, _words(key)
             for word in held[1]:
                 self._holding[word].append(held)
+        self._openers = set(self._holding).union(*map(plurals_of, self._holding))  # no mention starts otherwise
         # Parts and plurals are worked out when a text first has them, so a new page costs a large notebook little.
         self._claims = lru_cache(WORDS_REMEMBERED)(self._claims_to)
         self._lengths = lru_cache(WORDS_REMEMBERED)(self._lengths_from)
@@ -202,10 +203,8 @@ class Names:
         parts = (_ASCII_WORD if is_ascii else _WORD).split(text[start:end])  # every second one is a word
         edges = list(accumulate(map(len, parts), initial=start))
         starts, ends = edges[1:-1:2], edges[2::2]
-        holding = self._holding
-        for at, word in enumerate(map(str.lower if is_ascii else _key, parts[1::2])):
-            if word not in holding and not (word[-1:] == "s" and any_stem_in(word, holding)):
-                continue
+        words = list(map(str.lower if is_ascii else _key, parts[1::2]))
+        for at, word in compress(enumerate(words), map(self._openers.__contains__, words)):
             if starts[at] < taken:
                 continue
             for length in self._lengths(word):

@@ -1,7 +1,6 @@
 """The other ways in which prose writes a name: by a part of it, and in the plural."""
 
 import re
-from collections.abc import Container
 
 from rfyd.names import searchable
 
@@ -62,11 +61,6 @@ def plurals_of(key: str) -> tuple[str, ...]:
     if key.endswith(("lf", "arf", "ief", "ife")):
         return f"{key}s", f"{key.removesuffix('e')[:-1]}ves"
     return (f"{key}s", f"{key}es") if key[-1] == "o" else (f"{key}s",)
-
-
-def any_stem_in(word: str, known: Container[str]) -> bool:
-    """A quick test that lets through every plural of a known word, and few other words."""
-    return word[:-1] in known or word[:-2] in known or word.endswith(("ies", "ves"))
 
 
 def singulars_of(key: str) -> list[str]:
