@@ -8,10 +8,10 @@ from rfyd.campaign.ledger import Ledger, View
 from rfyd.engine import Entry
 from rfyd.engine.state import Character, State
 from rfyd.errors import Refusal
+from rfyd.rules import offers
 from rfyd.rules.awaiting import awaiting
 from rfyd.rules.conflicts import pools
 from rfyd.rules.editing.edits import prose_of
-from rfyd.rules.rolls import offers
 from rfyd.wording.entries import plain, shown
 
 _TRACK = ("name", "status", "hp", "max_hp", "ap", "max_ap", "kind", "scars", "conditions")
