@@ -42,7 +42,7 @@ def attach(ledger: Ledger, file: Path, page: str = "", caption: str = "") -> Rep
         if page.strip():
             found = view.notebook.find(page)
             if found.picture in ("", hash):
-                move = Page(found.name, picture=hash, caption=caption or None)
+                move = Page(found.name, id=found.id, picture=hash, caption=caption or None)
             else:
-                move = Page(found.name, note=picture_markdown(hash, caption))
+                move = Page(found.name, id=found.id, note=picture_markdown(hash, caption))
         return ledger.apply_in(view, move)

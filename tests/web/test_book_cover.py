@@ -22,7 +22,8 @@ def test_a_cover_is_one_of_the_pictures_or_a_file(screen, tale, tmp_path):
     tale.play("/undo")
     screen.page.goto("/")
     screen.opens("Manage Tale", "Tale")
-    screen.dialog.locator("[data-dialog$='/export']").click()
+    screen.tap("Save or open a file", screen.dialog)
+    screen.tap("Export and print", screen.dialog)
     screen.page.get_by_text("The book’s cover").click()
     choice, file = screen.dialog.locator("[name=cover]"), screen.dialog.locator("[data-cover-for]")
     expect(choice.locator("option")).to_have_text(["The emblem", "Ada"])
@@ -39,7 +40,9 @@ def test_a_cover_is_one_of_the_pictures_or_a_file(screen, tale, tmp_path):
 
 def test_a_request_cannot_name_a_file_or_a_withdrawn_picture(client, tale, tmp_path):
     Image.new("RGB", (30, 20), "red").save(file := tmp_path / "red.png")
-    (hash,) = set(re.findall("[0-9a-f]{64}", str(tale.attach(file))))
+    tale.attach(file)
+    with tale._ledger.view() as view:
+        (hash,) = view.pictures.hashes()
     tale.play("/undo")
     for cover in (str(file), hash):
         reply = client.get("/campaigns/Tale/export", params={"format": "html", "cover": cover})

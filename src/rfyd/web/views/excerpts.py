@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from markupsafe import Markup
 
-from rfyd.campaign.story.notebook.search import searchable
 from rfyd.engine import MAX_ENTRY, Card, Entry
+from rfyd.names import searchable
 from rfyd.wording.entries import shown
 from rfyd.wording.mentions import NOW, Names
 from rfyd.wording.plain_words import plain_words, without_marks
