@@ -17,7 +17,7 @@ on("click", "[data-next-detail]", () => {
 on("click", "#journal .slip", (slip, event) => {
   if (event.target.closest("a, button") || !getSelection().isCollapsed) return;
   const entry = slip.closest(".entry");
-  const entries = slip.matches(".bout") ? $$(`#journal [data-bout="${entry.dataset.bout}"]`) : [entry];
+  const entries = slip.matches(".bout-line") ? $$(`#journal [data-bout="${entry.dataset.bout}"]`) : [entry];
   const opens = !entry.hasAttribute("data-whole");
   for (const each of entries) each.toggleAttribute("data-whole", opens);
 });
