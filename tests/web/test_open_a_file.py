@@ -67,6 +67,7 @@ def test_a_library_backup_is_known(client, tale):
 
 
 def opened_in_play(screen, name, content):
+    screen.page.goto("/campaigns/Tale")
     screen.opens("Menu", "Tale")
     screen.opens("Save or open a file", "Save or open a file")
     assert screen.flaws() == []
