@@ -6,7 +6,6 @@ from base64 import b64decode
 from html import unescape
 
 import pytest
-from click.testing import CliRunner
 from PIL import Image
 
 from rfyd import Refusal
@@ -88,11 +87,9 @@ def test_a_cover_is_named_by_its_page_or_is_a_file(played, tmp_path):
     assert cover_colour(campaign.export("html", cover="tower")) == (255, 0, 0)
     blue = picture_file(tmp_path, "blue")
     assert cover_colour(campaign.export("html", cover=blue)) == (0, 0, 255)
-    assert cover_colour(CliRunner().invoke(export_command, ["Tale", "-f", "html", "--cover", str(blue)]).output) == (
-        0,
-        0,
-        255,
-    )
+    arguments = ["Tale", "-o", str(tmp_path / "book.html"), "--cover", str(blue)]
+    export_command.main(arguments, standalone_mode=False)
+    assert cover_colour((tmp_path / "book.html").read_text("utf-8")) == (0, 0, 255)
     with campaign._ledger.view() as view:
         assert len(view.pictures.hashes()) == 1
 
