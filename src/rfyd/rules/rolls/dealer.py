@@ -280,7 +280,9 @@ class Dealer:
         pinned |= {page.name: False for page in self.made_up if page.kind == kind}
         pinned |= {name: False for name, made in self.just_made.items() if made == kind}
         lots, party = [], {each.name for each in state.characters if kind == "person"}
-        for name in sorted(pinned.keys() - set(but) - self.left_out - party):
+        # Only the plot knows whose side its stranger is on.
+        unsure = {state.adventure.cast.get("stranger", "")} if state.adventure else set()
+        for name in sorted(pinned.keys() - set(but) - self.left_out - party - unsure):
             weight = (FAVOURED if pinned[name] else 1) * (FAVOURED if name in scene or name in cast else 1)
             lots += [name] * (weight if name in state.lately or name in self.named else weight * 2)
         return self.dice.draw(lots) if lots else ""
