@@ -63,6 +63,7 @@ def test_it_installs_and_then_plays_imports_and_exports_with_the_site_gone(name,
 
 def export_and_save(session, tmp_path):
     session.run(f"{APP} $('[data-dialog=menu]').click()")
+    tap(session, "Save or open a file")
     tap(session, "Export")
     tap(session, "Markdown")
     story = session.downloaded("*.md").decode()

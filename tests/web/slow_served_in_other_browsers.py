@@ -106,6 +106,7 @@ def test_a_quick_start_makes_a_hero_and_the_other_pages_open(player, server):
 def test_an_export_reaches_the_disk(player, tale):
     tale.play("The stair winds up.")
     player.click("", "[data-dialog=menu]")
+    player.click("Save or open a file")
     player.click("Export")
     player.click("Markdown", "button")
     assert "The stair winds up." in player.session.downloaded("Tale.md").decode()
