@@ -60,6 +60,7 @@ LINES = """
 /joinpages <who> | /ally <name>
 /adventure <word> opponent=<name> length=short | /adventure <clock>=<n> | /conclude won <text> | /end outcome=<outcome>
 /random adventure part=<part> | /take <n> | /nextroom wilds | /nextroom indoors | /place <word> terrain=town
+/place <word> links=no | /npc <name> drop=<word>
 """
 IN_ADVENTURE = """
 /scene | /end outcome=<outcome> | /end outcome=<outcome> dice=4 | /adventure <clock>=<n> | /adventure length=short

@@ -240,3 +240,12 @@ def test_the_finale_has_ideas_of_its_own(melt):
 def test_a_lost_adventure_tells_its_stakes(melt, conclusion, is_told):
     told = melt('/adventure stakes="The clan freezes"', f"/conclude {conclusion}")["text"]
     assert ("It comes to pass: The clan freezes." in told) == is_told
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_only_the_plot_gives_its_stranger_a_part(new_game, seed):
+    game = new_game(seed=seed)
+    game("/quickstart", '/generator Development "[[@person]] waves."')
+    with game.campaign._ledger.view() as view:
+        stranger = view.state.adventure.cast["stranger"]
+    assert f"{stranger} waves." not in offered(game, 12)
