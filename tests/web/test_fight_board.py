@@ -1,5 +1,7 @@
 """A fight against many, and the conflict that settles it, in a browser."""
 
+from fractions import Fraction
+
 from playwright.sync_api import expect
 from screens import PHONE
 
@@ -16,8 +18,8 @@ def test_six_rowers_fit_on_a_phone_and_can_be_picked_harmed_together_and_fled(se
     screen.tap("Bring it in")
     expect(foes).to_have_count(6)
     assert page.locator("#fight").bounding_box()["height"] < PHONE["viewport"]["height"]
-    win = tale.play("/odds fight")["text"].partition("finish: ")[2].partition(" to win")[0]
-    expect(page.locator("#fight-odds")).to_contain_text(f"wins {win}")
+    win = Fraction(tale.play("/odds fight")["win"])
+    expect(page.locator("#fight-odds")).to_contain_text(f"wins {round(100 * win)}%")
 
     screen.tap("Rower 4")
     expect(page.get_by_role("group", name="Ada against Rower 4")).to_be_visible()
