@@ -19,7 +19,7 @@ from rfyd.odds.oracle import chance_of, interrupt_odds
 from rfyd.odds.percentages import bands, decimal
 from rfyd.odds.usage import usage_odds as usage
 from rfyd.rules.conflicts.pools import Conflict
-from rfyd.rules.fights.combat import Attack, Defend, standing_monsters
+from rfyd.rules.fights.combat import Attack, Defend
 from rfyd.rules.rolls.ability_tests import Test
 from rfyd.rules.rolls.free_rolls import Roll
 from rfyd.rules.rolls.oracle import BEST_FIRST, Likelihood
@@ -81,7 +81,7 @@ def of_interrupt(state: State) -> Results:
 
 def of_fight(state: State) -> FightOdds | None:
     """With everyone attacking plainly. None outside a fight."""
-    return unless_refused(forecast.for_fight, state) if standing_monsters(state) else None
+    return unless_refused(forecast.for_fight, state)
 
 
 class Bar(NamedTuple):
