@@ -33,7 +33,7 @@ def test_play_is_the_default_and_tells_answers_outcomes_and_one_line_for_a_fight
         ((), ["Fight: Ghoul."]),
         (("/harm Ghoul 9",), ["Fight: Ghoul. Won."]),
         (("/harm Ghoul 9", "/undo"), ["Fight: Ghoul."]),
-        (("/rename Ghoul to=Wight", "/harm Wight 9"), ["Fight: Wight. Won."]),
+        (("/rename Ghoul Wight", "/harm Wight 9"), ["Fight: Wight. Won."]),
         (("/monster Rat hp=1", "/harm Rat 1"), ["Fight: Ghoul and Rat."]),
         (("/harm Ghoul 9", "/monster Rat hp=1"), ["Fight: Ghoul. Won.", "Fight: Rat."]),
         (("/harm Ada 99", "/harm Ghoul 9"), ["Ada is down.", "Fight: Ghoul. Won."]),
