@@ -32,7 +32,7 @@ def pages_on(page, paper):
 
 
 def test_the_switch_hides_the_mechanics_on_screen_and_on_paper(example, opened):
-    page = opened(example.export("html"))
+    page = opened(example.export("html", detail="all"))
     assert "against DC 15" in page.inner_text("body")
     page.get_by_label("Show the mechanics").uncheck()
     for media in ("screen", "print"):
