@@ -249,3 +249,11 @@ def test_only_the_plot_gives_its_stranger_a_part(new_game, seed):
     with game.campaign._ledger.view() as view:
         stranger = view.state.adventure.cast["stranger"]
     assert f"{stranger} waves." not in offered(game, 12)
+
+
+def test_playing_out_an_interrupt_gives_its_newcomer_a_page(melt):
+    melt("/scene", '/generator "New NPC" "[[@person]] knocks."')
+    newcomer = melt("/end outcome=aside dice=5")["meaning"].removesuffix(" knocks.")
+    assert newcomer not in names(melt)
+    assert f"{newcomer} knocks." in melt("/stuck", "/take 3")["text"]
+    assert newcomer in names(melt)

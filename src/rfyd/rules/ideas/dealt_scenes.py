@@ -53,7 +53,8 @@ def deal_scene(dealer: Dealer, angle: Angle = "lead", interrupt: str = "") -> Id
     """
     adventure, (label, written) = dealer.state.adventure, _written(dealer, angle)
     if angle == "aside" and interrupt:
-        label, written = "Play out the interrupt", {"purpose": interrupt}
+        label, written = "Play out the interrupt", {"purpose": f"Come out of this well: {interrupt}"}
+        dealer.made_up += [page for idea in dealer.state.ideas for page in idea.dealt.pages if page.name in interrupt]
     cast = slots_of(adventure) if adventure else {}
     present = {slot: name for slot, name in cast.items() if name not in dealer.left_out}
     table = "purpose" if not adventure else "finale" if adventure.finale else "purpose" if angle == "aside" else angle

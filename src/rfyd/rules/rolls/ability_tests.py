@@ -205,6 +205,7 @@ def roll_test(
 
 class Test(Attempted, frozen=True, tag="test", chapter="Rolls"):
     """Test an ability: d20 + modifier + traits must be above the DC. A friend's help= gives advantage.
+    A condition in use= gives −1.
 
     /test Ada dex hard use=concept,Climber
     /test Ada wis 12 Listen at the door mod=-1 edge=advantage
