@@ -20,6 +20,8 @@ PATIENCE_MS = 90_000  # Python takes seconds to start, and many times that on a 
 class PocketScreen(Screen):
     """`tab` is the shell, and `page` the app in its frame."""
 
+    newcomer = False
+
     def __init__(self, context, url):
         self.context, self.url, self.phone, self.errors = context, url, True, []
         context.set_default_timeout(PATIENCE_MS)

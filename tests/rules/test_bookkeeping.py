@@ -121,7 +121,7 @@ def test_anything_named_can_be_renamed_and_past_entries_keep_the_old_name(books)
 
 
 def test_a_name_on_two_lists_needs_its_kind(books):
-    books("/npc Pip")
+    books("/npc Oars", "/rename Oars Pip")
     books.refuses("/rename Pip Philippa", "kind=character or kind=npc")
     books("/rename Pip Philippa kind=npc")
     assert (books.state["cast"][1]["name"], books["Pip"]["hp"]) == ("Philippa", 6)

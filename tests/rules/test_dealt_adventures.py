@@ -166,6 +166,8 @@ def test_a_beaten_opponent_has_no_part_in_what_comes_next(ada):
     ada("/adventure Ferry opponent=Askew progress=6", "/scene")
     assert "Askew" not in ada("/end outcome=won dice=1")["meaning"]
     assert "Askew" not in "".join(ada(line)["text"] for line in ["/stuck", "/ask dice=0,0,1"] * 10)
+    ada("/rename Askew Silas", "/adventure Second opponent=Quill", "/scene")
+    assert "Silas" not in "".join(ada(line)["text"] for line in ["/stuck", "/ask dice=0,0,1"] * 10)
 
 
 @pytest.mark.parametrize("seed", range(12))

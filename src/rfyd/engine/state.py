@@ -198,6 +198,7 @@ class State(Struct):
     stars: list[int] = []  # the numbers of the starred entries
     adventure: Adventure | None = None
     ended: Ended | None = None
+    beaten: list[str] = []  # the opponents of the adventures that were won
     ideas: list[Idea] = []  # on offer
     dealt: dict[str, list[int]] = {}  # the rows that ideas have used, by table
     lately: list[str] = []  # the pages that ideas named last

@@ -134,6 +134,7 @@ class AdventureEnded(Event, frozen=True, tag="adventure-ended", omit_defaults=Tr
     def apply(self, state: State) -> None:
         if (adventure := state.adventure) and adventure.id == self.id:
             state.adventure, state.ended = None, Ended(self.name, self.conclusion, adventure.opponent, self.hook)
+            state.beaten += [adventure.opponent] if self.conclusion == "won" else []
             _withdraw_scenes(state)
 
     def card(self) -> Card:

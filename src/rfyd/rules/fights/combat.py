@@ -153,6 +153,7 @@ class MonsterLeft(Event, frozen=True, tag="monster-left"):
 
 class Monster(Move, frozen=True, tag="monster", chapter="Fights"):
     """Bring in a monster: by level, from your bestiary by its name, or with numbers of your own.
+    /react asks for its next move.
 
     /monster Ghoul level=hard
     /monster Rower count=6

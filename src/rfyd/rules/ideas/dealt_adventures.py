@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from rfyd.engine import MAX_NAME, Turn
 from rfyd.engine.adventure import CLOCK_SIZES, NewPage, with_name
-from rfyd.engine.notebook import PAGE_KINDS, PageKind
+from rfyd.engine.notebook import PAGE_KINDS, Page, PageKind
 from rfyd.engine.state import State
 from rfyd.names import fold, one_line, shorten
 from rfyd.rules.adventures.clocks import open_adventure, slots_of
@@ -49,9 +49,10 @@ def deal_adventure(turn: Turn, name: str = "") -> None:
     dealer.left_out |= {page.name for page in replaced.brings} if replaced else set()
     prepared = {fold(each): section for each, section in world.parts("Adventure").items()}.get(fold(name))
     fresh = unplayed(state, world, "Plot") or unplayed(state, any_genre(), "Plot")
-    section = prepared or dealer.dice.draw(
-        fresh or [*world.parts("Plot").values(), *any_genre().parts("Plot").values()]
-    )
+    choices = fresh or [*world.parts("Plot").values(), *any_genre().parts("Plot").values()]
+    if back := _returning(dealer):
+        choices = [each for each in choices if _opponents_kind(plot_in(each)) == back.kind] or choices
+    section = prepared or dealer.dice.draw(choices)
     plot, hook = plot_in(section), replaced.hook if replaced else _hook(turn)
     cast = _cast(dealer, plot)
     said = {part: dealer.filled(plot.facts.get(part, ""), cast) for part in ("goal", "stakes", "why", "question")}
@@ -86,16 +87,26 @@ def _hook(turn: Turn) -> str:
     return ending.interrupt.meaning if ending else ended.hook
 
 
+def _returning(dealer: Dealer) -> Page | None:
+    """The last adventure's opponent, unless they were beaten or are gone."""
+    ended = dealer.state.ended
+    last = dealer.notebook.named(ended.opponent) if ended and ended.conclusion != "won" else None
+    return last if last and last.status == "active" else None
+
+
+def _opponents_kind(plot: Plot) -> PageKind:
+    return _kind(next((each.kind for each in plot.cast if _slot_of(each) == "opponent"), ""), "person")
+
+
 def _cast(dealer: Dealer, plot: Plot) -> dict[str, str]:
     """A name for each of the plot's slots. An opponent who won last time is back, and a friend may be an old one."""
     state, cast = dealer.state, {"hero": dealer.filled("[[@hero]]")} if dealer.state.active else {}
     last = dealer.notebook.named(state.ended.opponent) if state.ended else None
     members = {_slot_of(each): each for each in plot.cast}
-    wanted = _kind(members["opponent"].kind if "opponent" in members else "", "person")
     if named := plot.facts.get("opponent"):
         cast["opponent"] = shorten(dealer.filled(named), MAX_NAME)
-    elif last and (last.status, last.kind) == ("active", wanted) and state.ended and state.ended.conclusion != "won":
-        cast["opponent"] = last.name
+    elif back := _returning(dealer):
+        cast["opponent"] = back.name
     texts = " ".join([plot.name, *plot.facts.values(), *plot.opening.values(), *(each.notes for each in plot.cast)])
     for slot in dict.fromkeys(["opponent", *members, *(each.lower() for each in SLOT.findall(texts))]):
         if slot in _KINDS and slot not in cast:

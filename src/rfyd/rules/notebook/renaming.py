@@ -43,6 +43,8 @@ class Renamed(Event, frozen=True, tag="renamed"):
             state.adventure.follow_rename(self.was, self.now)
         if state.ended and state.ended.opponent == self.was and self.kind in ("npc", "page", "character"):
             state.ended.opponent = self.now
+        if self.kind not in ("monster", "thread"):
+            state.beaten = [self.now if name == self.was else name for name in state.beaten]
         if state.conflict and self.kind == "character":
             state.conflict.party = [self.now if name == self.was else name for name in state.conflict.party]
         is_fighter = self.kind in ("character", "monster")

@@ -51,15 +51,14 @@ def _just_made(turn: Turn) -> dict[str, pages.PageChanged]:
 
 
 def _absent(state: State, world: World) -> set[str]:
-    """Whoever the adventure keeps off the stage or has a twist for, or the opponent who has just been beaten."""
+    """Whoever the adventure keeps off the stage or has a twist for, and every opponent who has been beaten."""
     if adventure := state.adventure:
         plot = plot_called(adventure.plot, world)
         shares = (adventure.progress + 1) / adventure.size, adventure.threat / adventure.size
         turned = in_twists(plot, *shares) if plot else []
-        return {adventure.cast.get(slot, "") for slot in adventure.away} | (
-            {adventure.cast.get(slot, "") for slot in turned} - {adventure.opponent}
-        )
-    return {state.ended.opponent} if state.ended and state.ended.conclusion == "won" else set()
+        spoken_for = {*state.beaten, *(adventure.cast.get(slot, "") for slot in turned)} - {adventure.opponent}
+        return {adventure.cast.get(slot, "") for slot in adventure.away} | spoken_for
+    return set(state.beaten)
 
 
 def use_up(turn: Turn, dealt: Dealt) -> None:
