@@ -10,8 +10,9 @@ from rfyd import Campaign
 
 def readings(tale, folder, scenes=""):
     """Everything that a reader is given, by where."""
-    found = {format: tale.export(format, scenes=scenes) for format in ("markdown", "html", "lonelog")}
-    tale.export("vault", to=folder / "vault.zip", scenes=scenes)
+    formats = ("markdown", "html", "lonelog", "forum", "bbcode")
+    found = {format: tale.export(format, scenes=scenes, detail="all") for format in formats}
+    tale.export("vault", to=folder / "vault.zip", scenes=scenes, detail="all")
     with zipfile.ZipFile(folder / "vault.zip") as vault:
         found["vault"] = "".join(vault.read(name).decode() for name in vault.namelist())
     return found | {line: str(tale.play(line)) for line in ("/journal 100", "/search secre", "/recap")}

@@ -9,10 +9,13 @@ from rfyd import Campaign, Refusal
 from rfyd.export.formats import FORMATS
 
 
-# JSON on standard output is ASCII, and the last three name no idle hero.
+# JSON on standard output is ASCII, and the last three hold no story.
 @pytest.mark.parametrize("format", sorted(FORMATS.keys() - {"vault", "json", "rules", "playtest", "csv"}))
 def test_standard_output_a_file_and_python_give_the_same_utf_8(played, tmp_path, format):
-    campaign, file = played("/hero Zoë雨", "Rain 🎲\r\nand wind."), tmp_path / f"out{FORMATS[format].suffix}"
+    campaign, file = (
+        played("/hero Zoë雨", "Zoë雨 waits. Rain 🎲\r\nand wind."),
+        tmp_path / f"out{FORMATS[format].suffix}",
+    )
     done = rfyd("export", "tale", "--format", format, env=os.environ | {"LC_ALL": "C", "PYTHONIOENCODING": "cp1252"})
     assert rfyd_json("export", "Tale", "-o", file) == {"ok": True, "format": format, "path": str(file)}
     assert done.stdout == file.read_bytes().decode() == campaign.export(format)

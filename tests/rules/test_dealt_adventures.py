@@ -100,7 +100,7 @@ def test_what_is_not_revealed_appears_nowhere(melt):
         "/recap",
     ]
     seen = [json.dumps(melt(line)) for line in lines] + [json.dumps([melt.state, melt.journal])]
-    seen += [melt.campaign.export(format) for format in ("markdown", "html", "lonelog")]
+    seen += [melt.campaign.export(each, detail="all") for each in ("markdown", "html", "lonelog", "forum", "bbcode")]
     for words in (("show", "Test"), ("worlds", "show", "Thaw"), ("worlds", "list"), ("tables", "list")):
         seen += [(done := rfyd(*words, *options)).stdout for options in ((), ("--json",))]
         assert done.returncode == 0
