@@ -13,10 +13,10 @@ from rfyd.campaign.ledger import Ledger, View
 from rfyd.campaign.library import file_names
 from rfyd.engine import Event
 from rfyd.errors import NotAllowed, NotUnderstood
-from rfyd.export import covers, forum, html_files, lonelog, manuscript, markdown, playtest_csv, vault
+from rfyd.export import covers, forum, html_files, lonelog, manuscript, markdown, vault
 from rfyd.files import expanded, write_whole
 from rfyd.names import listing, pick, printable
-from rfyd.odds import playtest
+from rfyd.odds import playtest, playtest_csv
 from rfyd.wording import your_rules
 from rfyd.wording.detail import Detail, chosen_detail
 
