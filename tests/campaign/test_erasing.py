@@ -62,11 +62,11 @@ def test_it_is_in_no_copy_and_erasing_leaves_it_in_no_file(lines, home):
         tale.play(line, id=f"request-{number}")
     tale.backup()
     assert "SECRET" not in tale.export("copy")
-    before = tale.state(), tale.journal(), tale.export("markdown")
+    before = tale.state(), tale.journal(), tale.export("markdown", detail="all")
     assert len(holders(home)) >= 2  # the file and its backup
     fresh = tale.erase()
     assert holders(home) == [] and not in_search_index(tale)
-    assert (tale.state(), tale.journal(), tale.export("markdown")) == before
+    assert (tale.state(), tale.journal(), tale.export("markdown", detail="all")) == before
     assert list(fresh.parent.iterdir()) == [fresh]
     assert Campaign.restore(fresh).journal() == before[1]
 
@@ -80,7 +80,7 @@ def test_an_undo_is_refused_only_where_the_earlier_words_are_missing(lines):
     sent, whole = copy_of(tale), file_of(tale, "json")
     merge(knew, tale)
     knew.play("/undo sure=yes")
-    assert "SECRET" in knew.export("markdown")
+    assert "SECRET" in knew.export("markdown", detail="all")
     tale.erase()
     for campaign in (sent, copy_of(sent), tale):
         play(campaign, "Rain.", "/undo")
@@ -88,7 +88,7 @@ def test_an_undo_is_refused_only_where_the_earlier_words_are_missing(lines):
             campaign.play("/undo sure=yes")
     tale.merge(whole)
     tale.play("/undo sure=yes")
-    assert "SECRET" in tale.export("markdown")
+    assert "SECRET" in tale.export("markdown", detail="all")
 
 
 @pytest.mark.parametrize("name", [name for name in GONE if name in WITHDRAWALS or name.startswith("an ")])
@@ -134,7 +134,7 @@ def test_words_that_met_another_copys_in_a_merge_go_too(ours, theirs, after, sec
     merge(tale, other)
     shown = [entry["number"] for entry in tale.journal() if "SECRET" in entry["text"]]
     play(tale, *(line.format(*shown[-1:]) for line in after))
-    assert "SECRET" not in tale.export("markdown")
+    assert "SECRET" not in tale.export("markdown", detail="all")
     assert "SECRET" not in tale.export("copy")
     tale.erase()
     assert b"SECRET" not in tale.path.read_bytes()

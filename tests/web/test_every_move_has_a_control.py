@@ -28,7 +28,7 @@ MOMENTS = (
     ("/settle",),
     ("/finish", "/harm Pip 99"),
     ("/die Pip", "/set Ada scenes=9", "/place Gate", "/place Yard", "/gain Ada Spoon"),
-    ("/adventure Ferry", "/stuck"),
+    ("/adventure Ferry", "/stuck", "/npc Oars pin=yes", "/rename Oars Ada"),
 )
 # What a player types into a box, by its name. Any other gets a word, or its number plus one.
 TYPED = {"expression": "2d6", "players": "Noor, Host", "to": "Yard"} | dict.fromkeys(ABILITIES, "12")

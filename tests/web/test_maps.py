@@ -101,7 +101,6 @@ def test_the_map_is_explored_and_rearranged_by_mouse_or_finger_and_follows_a_fri
     expect(panel.locator(".marker.visited")).to_have_count(3)
     expect(panel.locator("#map-here")).to_contain_text("in the wilds")
     panel.get_by_label("Kind of place to explore").select_option("town")
-    page.wait_for_timeout(450)  # a second tap any sooner would count as a double tap
     screen.tap("Next room", panel)
     expect(panel.locator("#map-here")).to_contain_text("in town")
     tale.play("/place Well")

@@ -103,6 +103,7 @@ class Take(Move, frozen=True, tag="take", chapter="Rolls"):
             raise NotAllowed(f"The ideas on offer go up to number {len(ideas)}.")
         if not self.number:
             turn.record(IdeasOffered(()))
+            turn.remarks.append("The ideas are put away.")
         elif (idea := ideas[self.number - 1]).kind == "scene":
             open_dealt_scene(turn, idea)
         elif idea.kind == "adventure":

@@ -28,6 +28,9 @@ let repeats = Promise.resolve();
 let lastTap = { at: -Infinity };
 let byPointer = false;
 
+// A choice between two taps makes the second one meant.
+document.addEventListener("change", () => (lastTap = { at: -Infinity }), true);
+
 // The second tap of a double tap does nothing, even where it lands on whatever the first one brought up.
 document.addEventListener(
   "click",
