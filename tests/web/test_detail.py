@@ -1,5 +1,7 @@
 """The journal's levels of detail, and copying a post."""
 
+import re
+
 from playwright.sync_api import expect
 
 
@@ -40,6 +42,7 @@ def test_one_tap_copies_the_scene_without_the_clipboard_api(desk, tale):
     desk.tap("Copy the scene as BBCode")
     expect(desk.page.locator("#post-status")).to_contain_text("Copied")
     desk.page.keyboard.press("Escape")
-    desk.composer.focus()
-    desk.page.keyboard.press("ControlOrMeta+v")
-    assert "A [b]cold[/b] wind." in desk.composer.input_value()
+    expect(desk.dialog).to_be_hidden()
+    desk.composer.click()
+    desk.composer.press("ControlOrMeta+v")
+    expect(desk.composer).to_have_value(re.compile(re.escape("A [b]cold[/b] wind.")))
