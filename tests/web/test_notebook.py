@@ -66,7 +66,7 @@ def test_the_play_screen_shows_the_pinned_and_this_scene_and_the_notebook_has_th
         tale.play(f'/npc Sailor{number:02} notes="Owns boat{number}."')
     for number in range(9):
         tale.play(f"/thread Riddle{number}")
-    for line in ("/npc Sailor03 pin=yes", "/page Riddle0 pin=yes", "/end", "/scene", "I hail sailor21.", "/table Trap"):
+    for line in ("/npc Sailor03 pin=yes", "/page Riddle0 pin=yes", "/end", "/scene", "I hail Sailor21.", "/table Trap"):
         tale.play(line)
     lore = desk.page.locator("#lore")
     expect(lore.locator(".page-tags span:not(.unseen)")).to_have_text(["Sailor03", "Sailor21"])
