@@ -136,7 +136,8 @@ def test_real_dice_take_faces_as_people_type_them(desk, tale):
 
 def test_enter_moves_on_in_a_conflicts_set_up_and_tells_a_sentence(desk, tale):
     keys = desk.page.keyboard
-    desk.opens("Search", "Search")
+    desk.opens("Menu", "")
+    desk.opens("Search", "Search", desk.dialog)
     keys.type("lamp")
     desk.tap("Close", desk.dialog)  # its search is still to start, and must not throw
     desk.opens("Conflict", "What will it cost")

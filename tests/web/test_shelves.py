@@ -70,7 +70,7 @@ def test_a_folder_is_read_in_parts_and_a_collection_is_removed(desk, home, tmp_p
     desk.tap("Import (25)", desk.dialog)
     expect(desk.page.locator("#toast")).to_contain_text("Imported 25 tables")
     desk.tap("Remove its collection")
-    desk.tap("Yes")
+    desk.tap("Yes", desk.page.locator("#question"))
     expect(desk.page.locator("#toast")).to_contain_text("Removed 1 table")
     assert len(stored(home)) == 24
     desk.opens("Odds", "Tide")
@@ -107,7 +107,7 @@ def test_a_table_edit_is_reverted_saved_beside_another_and_named_before_it_break
     desk.page.goto("/tables?table=Action")
     expect(desk.page.locator("#table")).to_contain_text("your edit of a starter table")
     desk.tap("Restore the original")
-    desk.tap("Yes")
+    desk.tap("Yes", desk.page.locator("#question"))
     expect(desk.button("Roll 1d100")).to_be_visible()
 
 
