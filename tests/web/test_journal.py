@@ -164,6 +164,7 @@ def test_common_moves_need_only_the_keyboard(desk, tale):
     keys.press("l")
     desk.reads("Oracle, likely")
     keys.press("Escape")
+    keys.press("h")  # from play to all
     keys.press("h")
     expect(desk.journal.get_by_text("Ada tests DEX")).to_be_hidden()
     expect(desk.journal.get_by_text("Prose stays.")).to_be_visible()
