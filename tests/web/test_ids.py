@@ -152,6 +152,7 @@ def test_a_dialog_and_its_draft_follow_a_friends_rename(home, desk, tale, made, 
         return desk.dialog.get_by_label(label, exact=True)
 
     tale.play(made)
+    desk.reads("Pip")  # a player can open only what the page shows
     open_dialog(address).fill("A long fall")
     tale.play("/rename Pip Wren")
     tale.play(namesake)

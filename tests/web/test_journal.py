@@ -228,7 +228,13 @@ def test_players_text_stays_text_on_every_screen(desk, tale):
 
 STALE_PARTS = """async () => {
   const fresh = new DOMParser().parseFromString(await (await fetch(location.pathname)).text(), "text/html");
-  const parts = [...document.querySelectorAll("[data-region]")];
+  const shown = new DOMParser().parseFromString(document.documentElement.outerHTML, "text/html");
+  // Which folds are open, and which tips are shown, is this device's own choice.
+  for (const page of [fresh, shown]) {
+    for (const fold of page.querySelectorAll("[data-fold]")) fold.open = false;
+    for (const tip of page.querySelectorAll("[data-tip]")) tip.hidden = true;
+  }
+  const parts = [...shown.querySelectorAll("[data-region]")];
   return parts.filter((each) => !each.isEqualNode(fresh.getElementById(each.id))).map((each) => each.id);
 }"""
 
