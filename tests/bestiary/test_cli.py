@@ -57,3 +57,24 @@ def test_a_folder_of_notes_is_read_and_a_script_can_keep_both(tmp_path):
     reply = rfyd_json("bestiary", "import", folder, "--existing", "both")
     assert (reply["kept"], reply["replaced"], names()) == (["Eel (2)"], [], ["Eel", "Eel (2)"])
     assert [warning[:21] for warning in reply["warnings"]] == ["Shopping.md: left out"]
+
+
+GAZER = "Gazer\nAC 7, HD 2, Att 1 × gaze (sleep)\n".encode()
+WOLF = b"\nWolf\nAC 7, HD 2, D 1d6\n"
+
+
+def test_a_script_skips_a_doubtful_monster_and_says_so():
+    shown = rfyd("bestiary", "import", "-", stdin=GAZER + WOLF).stdout
+    assert "Gazer: HP 1d10, damage missing, DC 10" in shown
+    assert "Left out as doubtful: Gazer." in shown
+    assert "Gazer: Found no damage." in rfyd_json("bestiary", "import", "-", stdin=GAZER)["error"]
+    assert names() == ["Wolf"]
+    reply = rfyd_json("bestiary", "import", "-", "--doubtful", "keep", stdin=GAZER)
+    assert reply["doubtful"] == [{"name": "Gazer", "reasons": ["Found no damage."]}]
+    assert rfyd_json("bestiary", "show", "Gazer")["monster"]["damage"] == "1d4"
+
+
+def test_giving_what_is_missing_settles_a_doubt():
+    reply = rfyd_json("bestiary", "import", "-", "--damage", "1d8", "--name", "Eye", stdin=GAZER[6:])
+    assert (reply["doubtful"], reply["kept"]) == ([], ["Eye"])
+    assert rfyd_json("bestiary", "show", "Eye")["monster"]["damage"] == "1d8"

@@ -1,13 +1,11 @@
 import pytest
 
-from rfyd.errors import NotAllowed, NotUnderstood
+from rfyd.errors import NotUnderstood
 from rfyd.importing import read_tables
 from rfyd.importing.corrections import (
     corrected,
     corrected_together,
     renamed,
-    split_at_line,
-    split_into_columns,
     warnings_about,
 )
 from rfyd.importing.shelving import shelve
@@ -15,26 +13,6 @@ from rfyd.tables.shelf import Shelf
 
 WOOD = "## Beast Tree\n\n| d3 | Result |\n|---|---|\n| 1 | Elk Ash |\n| 2 | Boar Holm oak |\n| 3 | Hare Yew |\n"
 [READ] = read_tables(b"Sky\n1 Rain\n2 Fog", "/notes/wilds.txt").tables
-
-
-def brief(tables):
-    return [(table.name, table.die, [(row.span, row.text) for row in table.rows]) for table in tables]
-
-
-def test_columns_with_single_spaces_split_into_a_table_each():
-    assert brief(corrected(READ, split_into_columns(WOOD))) == [
-        ("Beast", "1d3", [("1", "Elk"), ("2", "Boar"), ("3", "Hare")]),
-        ("Tree", "1d3", [("1", "Ash"), ("2", "Holm oak"), ("3", "Yew")]),
-    ]
-
-
-def test_a_table_splits_at_a_row_and_each_part_gets_its_own_die():
-    assert brief(corrected(READ, split_at_line(WOOD, 6))) == [
-        ("Beast Tree", "1d1", [("1", "Elk Ash")]),
-        ("Beast Tree 2", "1d2", [("1", "Boar Holm oak"), ("2", "Hare Yew")]),
-    ]
-    with pytest.raises(NotAllowed, match="Click in the row"):
-        split_at_line(WOOD, 1)
 
 
 def test_a_mistake_in_a_correction_names_its_table_and_line():

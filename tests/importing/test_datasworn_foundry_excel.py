@@ -175,7 +175,7 @@ def test_each_sheet_of_a_workbook_is_read_and_faults_name_their_cell():
         {
             "Sky": [[], [None, "d4", "Result"], [None, 1, ('t="s"', "<v>0</v>")], [None, "3-4", formula]],
             "Empty": [],
-            "Sheet3": [["Birds"], [1, "Crow"], [2.0, "Wren"]],
+            "Sheet3": [["Birds (d2)"], [1, "Crow"], [2.0, "Wren"]],
         },
         shared=["Rain"],
     )
@@ -207,8 +207,12 @@ def test_datasworn_namesakes_are_told_apart_by_the_collections_around_them():
 
 def test_the_halves_of_a_delve_site_are_reported_as_left_out():
     site = "site_themes: {damp: {features: [{min: 1, max: 20, text: Moss}], dangers: [{min: 1, max: 30, text: Mud}]}}"
-    (warning,) = read_tables((DATASWORN + site).encode(), "x.yaml").warnings
-    assert "features and dangers" in warning
+    left_out = " ".join(read_tables((DATASWORN + site).encode(), "x.yaml").left_out)
+    assert "Moss" in left_out
+    assert "Mud" in left_out
+    assert read_tables((DATASWORN + site).encode(), "x.yaml").warnings[-2:] == [
+        f"Left out the {half} of “damp”: they are half of a Delve table." for half in ("features", "dangers")
+    ]
 
 
 def merged(rows, ranges):

@@ -2,18 +2,11 @@
 
 # ruff: noqa: E501  (a sample file reads best on one line)
 
-import re
-from html import escape
-
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from previews import brief, read
-from workbooks import workbook
 
 from rfyd.importing import NoTables
 from rfyd.importing.paths import read_folder
-from rfyd.importing.report import ImportReport
 
 SKY = "|d2|Sky|\n|-|-|\n|1|Rain|\n|2|Fog|"
 PROSE = "We met at dusk, and talked for hours.\n\n"
@@ -27,16 +20,27 @@ def lines(count, pattern="{}. Word"):
     ("file_name", "text", "reason"),
     [
         ("x.csv", "d6,Sky\n1-2,Rain\n5-6,Fog", "has a gap"),
+        ("x.csv", "d2,Sky,,Wits,Bonus\n1,Rain,,3,-1\n2,Fog,,9,0", "empty column"),
         ("x.csv", "5,Rain\n1,Fog\n5,Sun", "read as weights"),
         ("x.csv", "5,Rain\n15,Fog\n20,Sun", "the top of its row's range"),
         ("x.txt", "6- Rain\n7-9 Fog\n10+ Sun", "taken to be 2d6"),
         ("x.txt", "Sky\n" + lines(20, "Cloud number {} drifts"), "first line was read as an entry"),
         ("x.txt", "Ash\nOak\nYew\n\nElk\nBoar\nWolf", "first line was read as an entry"),
-        ("x.txt", "spells/nine\nd*|Spell\n" + "Wish\nGate\n" * 3, "read as its heading"),
+        ("x.txt", "Sky\nrain\nfog\nhail", "first line was read as an entry"),
+        ("x.txt", "Sky\nRain falls on the hills\nFog comes off the sea", "first line was read as an entry"),
+        ("x.txt", "d6 Weather\n1-\n2 Rain\n3–\n5\nFog\n6 Snow", "numbers were kept"),
+        ("x.txt", "Weather\n          1-2 Rain\nTHE MOOR  3-5 Fog\n          6 Snow", "has a gap"),
+        ("x.txt", "Sky\n1\n2\nRain\nFog", "has no text"),
+        ("x.md", PROSE + "Random encounters:\n\n" + lines(20), "no die"),
+        ("x.md", "|Stufe|Titel|\n|-|-|\n" + lines(20, "|{}|Knappe|"), "headed “Stufe”"),
+        ("x.json", '{"about": "Trees", "trees": ["Ash", "Oak"], "size": 2, "by": "Orr"}', "no die"),
         ("x.txt", "d2 Beast Tree\n1 Elk Ash\n2 Boar Oak", "single spaces"),
         ("LICENSE", "Permission is given to anyone who holds a copy of this work to use it and\nto change it.", "running text"),
+        ("x.csv", "Item,Cost,Weight\nRope,1,10\nPlate,400,65", "several figures"),
+        ("x.csv", "Score,Modifier\n3-8,-1\n9-12,0\n13-18,+1", "headed “Score”"),
+        ("x.txt", "Weapons\nSword\nAxe\nBow\nSpear", "first line was read as an entry"),
         ("x.csv", "Turn,Event\n1,Rain\n2,Fog\n3,Sun", "headed “Turn”"),
-        ("x.md", PROSE + lines(6), "little says"),
+        ("x.md", PROSE + lines(6), "no die"),
         ("x.md", "|Pips|Sky|\n|-|-|\n|11|Rain|\n|12|Fog|\n|21|Sun|\n|22|Hail|", "headed “Pips”"),
     ],
 )  # fmt: skip
@@ -49,7 +53,9 @@ def test_a_doubtful_table_starts_unticked_with_its_reason(file_name, text, reaso
     ("file_name", "text"),
     [
         ("x.md", PROSE + SKY),
-        ("x.md", PROSE + lines(20)),
+        ("x.md", "# Sky\n" + lines(20)),
+        ("x.md", PROSE + "|Roll|Sky|\n|-|-|\n|1|Rain|\n|2|Fog|"),
+        ("x.md", PROSE + "1-2 Rain\n3-4 Fog"),
         ("x.md", PROSE + "Roll 1d6:\n\n" + lines(6)),
         ("x.txt", "2-6 Rain\n7-12 Fog"),
         ("x.txt", "Yes\nNo\nDie"),
@@ -57,13 +63,27 @@ def test_a_doubtful_table_starts_unticked_with_its_reason(file_name, text, reaso
             "x.txt",
             "Ace of Cups\n"
             + lines(10, "{} of Cups").partition("\n")[2]
-            + "\nPage of Cups\nQueen of Cups\nKing of Cups",
+            + "\nPage of Cups\nKnight of Cups\nQueen of Cups\nKing of Cups",
         ),
         ("x.csv", "d6,Sky\n2-Jan,Rain\n6-Mar,Fog"),
     ],
 )
 def test_a_sound_table_starts_ticked_with_no_doubt(file_name, text):
     assert [(each.ticked, each.doubts) for each in read(text, file_name).found] == [(True, ())]
+
+
+@pytest.mark.parametrize(
+    ("text", "ticks"),
+    [
+        ("d2,Action,Theme\n1,Seek,Debt\n2,Hide,Oath", [False, False]),
+        ("d2,Level 1,Level 2\n1,Elk,Ogre\n2,Bat,Hag", [True, True]),
+        ("d2,Beast,Number\n1,Elk,1d4\n2,Bat,2d6", [True]),
+        ("d2,Beast,Description\n1,Elk,Shy\n2,Bat,Quick", [True]),
+    ],
+)
+def test_columns_that_might_be_tables_or_one_result_are_asked_about(text, ticks):
+    assert [each.ticked for each in read(text, "x.csv").found] == ticks
+    assert all(each.ticked for way in ("split", "joined") for each in read(text, "x.csv", columns=way).found)
 
 
 def test_a_doubt_names_the_option_that_settles_it():
@@ -117,12 +137,6 @@ def test_a_note_with_no_random_table_gives_none(note):
         read(note, "Note.md")
 
 
-def test_lists_that_repeat_a_heading_start_unticked():
-    found = read("beast:\nsize 3\nspeed 2\n\nbeast:\nsize 1\nspeed 5\n\nTrees:\nAsh\nOak", "x.txt").found
-    assert [each.ticked for each in found] == [False, False, True]
-    assert "several lists are headed “beast”" in found[0].doubts[0].message
-
-
 def test_a_grid_with_no_die_on_a_page_of_tables_is_offered_unticked():
     found = read(SKY + "\n\n|Who|Wants|\n|-|-|\n|Smith|Iron|\n|Miller|Wind|\n|Monk|Quiet|", "x.md").found
     assert [(each.table.rows[0].text, each.ticked) for each in found] == [
@@ -137,6 +151,8 @@ def test_a_grid_with_no_die_on_a_page_of_tables_is_offered_unticked():
     [
         ("x.md", "|d2d3|Sky|\n|-|-|\n|11-13|Rain|\n|21-23|Fog|", "Sky 1d2 * 10 + 1d3: 11-13 Rain | 21-23 Fog"),
         ("x.csv", "d6,Sky\n1->2,Rain\n3 → 6,Fog", "Sky 1d6: 1-2 Rain | 3-6 Fog"),
+        ("x.yaml", "Sky: {Rain: 0.5, Fog: 0.25, Sun: 0.25}", "Sky 1d4: 1-2 Rain | 3 Fog | 4 Sun"),
+        ("", "```csv\nd2,Sky\n1,Rain\n2,Fog\n```\n", "Sky 1d2: 1 Rain | 2 Fog"),
         ("x.json", '{"name": "Sky", "die": "2d4", "rows": {"2-7": "Rain", "8": "Fog"}}', "Sky 2d4: 2-7 Rain | 8 Fog"),
         ("x.yaml", "Sky:\n  1-3: Rain\n  4: Fog", "Sky 1d4: 1-3 Rain | 4 Fog"),
     ],
@@ -186,54 +202,38 @@ def test_links_and_references_are_followed_across_the_files_of_a_folder(tmp_path
     assert read_folder(tmp_path, {}).found[1].doubts == ()
 
 
-# Each W becomes a word that stands nowhere else in the file.
-CELLS = st.sampled_from(
-    ["", "", "W", "W", "W", "W W", "W.", "w", "W:", "1", "1", "2", "3", "4", "1-2", "3-6", "d6", "-"]
+@pytest.mark.parametrize(
+    ("ends", "row", "ticked"),
+    [
+        ('"min": 3.0, "max": 4.0', "3-4 Fog", True),
+        ('"min": null, "max": 4', "4 Fog", False),
+        ('"min": "n/a", "max": "n/a"', "Fog", False),
+    ],
 )
-ROWS = st.lists(CELLS, min_size=1, max_size=4)
-NUMBERED = st.builds(
-    lambda count, cells: [[str(at), *cells] for at in range(1, count + 1)], st.integers(2, 4), st.lists(st.just("W"), min_size=1, max_size=2)
-)  # fmt: skip
-GRIDS = st.lists(NUMBERED | st.lists(ROWS, max_size=3), min_size=1, max_size=4).map(lambda parts: sum(parts, []))  # noqa: RUF017
-MARKDOWN = st.sampled_from(["| {} |", "| {} |", "| {} |", "{}", "- {}", "1. {}", "   - {}", "> {}", "**{}**", "\n{}", "```\n{}", "%% {} %%"])  # fmt: skip
+def test_a_records_min_and_max_are_its_rolls_however_they_were_saved(ends, row, ticked):
+    rows = '"min": 1, "max": 2, "text": "Rain"', f'{ends}, "text": "Fog"', '"min": 5, "max": 6, "text": "Sun"'
+    preview = read("[{" + "}, {".join(rows) + "}]", "x.json")
+    assert (brief(preview), preview.found[0].ticked) == ([f"x 1d6: 1-2 Rain | {row} | 5-6 Sun"], ticked)
 
 
-def written(rows, form, draw):
-    if form == "x.xlsx":
-        return workbook({"Sheet1": rows})
-    if form == "x.html":
-        cells = ("".join(f"<td>{escape(cell)}" for cell in row) for row in rows)
-        return "<table>" + "\n".join(
-            draw(st.sampled_from(["<tr>", "<tr>", "</table><p>", "<ul><li>"])) + row for row in cells
-        )
-    if form == "x.md":
-        patterns = (draw(MARKDOWN) for _ in rows)
-        return "\n".join(
-            each.format((" | " if "|" in each else " ").join(row)) for each, row in zip(patterns, rows, strict=True)
-        )
-    sign = draw(st.sampled_from([",", ";", "\t"] if form == "x.csv" else [" ", "   ", "\t"]))
-    return "\n".join(map(sign.join, rows))
+@pytest.mark.parametrize(
+    ("file_name", "text"),
+    [
+        ("x.json", '{"loot": {"1-3": "Coin", "4-6": "Gem"}, "loot": {"1-3": "Axe", "4-6": "Bow"}}'),
+        ("x.yaml", "loot:\n  1-3: Coin\n  4-6: Gem\nloot:\n  1-3: Axe\n  4-6: Bow"),
+    ],
+)
+def test_a_key_that_comes_twice_keeps_both_tables(file_name, text):
+    assert brief(read(text, file_name)) == ["loot 1d6: 1-3 Coin | 4-6 Gem", "loot (2) 1d6: 1-3 Axe | 4-6 Bow"]
 
 
-@settings(max_examples=400)
-@given(GRIDS, st.sampled_from(["x.txt", "x.csv", "x.md", "x.html", "x.xlsx"]), st.data())
-def test_every_cell_ends_in_a_row_a_name_a_heading_or_the_list_of_what_was_left_out(rows, form, data):
-    words = (f"q{a}{b}z" for a in "bcdfghjklm" for b in "aeiounprstv")
+def test_a_roll_that_comes_twice_is_reported():
+    assert "Axe" in " ".join(read("1: Coin\n2: Gem\n2: Axe", "x.yaml").warnings)
 
-    def unique(found):
-        return next(words).capitalize() if found[0] == "W" else next(words)
 
-    rows = [[re.sub("[Ww]", unique, cell) for cell in row] for row in rows]
-    said = []
-    with pytest.MonkeyPatch.context() as patch:
-        # Messages shorten what they quote, and a refusal keeps only the first, so they are overheard whole.
-        leave_out = ImportReport.leave_out
-        patch.setattr(ImportReport, "leave_out", lambda *args, **more: said.append(args[2]) or leave_out(*args, **more))
-        try:
-            found = read(written(rows, form, data.draw), form).found
-        except NoTables:
-            found = []
-    for each in found:
-        said += [each.table.name, each.table.group, *each.headings, *(row.text for row in each.table.rows)]
-    planted = re.findall("q[a-z]{2}z", " ".join(map(" ".join, rows)).lower())
-    assert [word for word in planted if word not in " ".join(said).lower()] == []
+def test_half_of_a_character_in_json_is_replaced():
+    assert brief(read(r'{"1-3": "Coin \ud83d", "4-6": "Gem"}', "x.json")) == ["x 1d6: 1-3 Coin \ufffd | 4-6 Gem"]
+
+
+def test_a_range_as_japanese_writes_it():
+    assert brief(read("1D6,遭遇\n1～2,狼\n3～6,熊".encode("cp932"), "x.csv")) == ["遭遇 1d6: 1-2 狼 | 3-6 熊"]

@@ -14,6 +14,8 @@ from rfyd.tables.shelf import Shelf
 
 FOLDER = Path(__file__).with_name("examples")
 CASES = json.loads((FOLDER / "answers.json").read_bytes())
+MISREADS = FOLDER.with_name("misreads")
+ONCE_MISREAD = [case for case in json.loads((MISREADS / "answers.json").read_bytes())["cases"] if "checks" in case]
 
 
 def gives(table, check):
@@ -43,3 +45,12 @@ def test_an_example_is_read_rightly(case, home):
         result = roll_table(shelf.find(rolled["table"]), dice, shelf)
         dice.finish()
         assert (rolled["contains"] in result.text, rolled["never"] in result.text, result.notes) == (True, False, ())
+
+
+@pytest.mark.parametrize("case", ONCE_MISREAD, ids=lambda case: case["file"])
+def test_a_file_of_a_kind_that_was_misread_ticks_only_its_tables(case):
+    # Rows that give only the top of their range are asked about.
+    options = {"numbers": "upper"} if "top of" in case["right"] else {}
+    tables = [each.table for each in read_file(MISREADS / case["file"], options).found if each.ticked]
+    assert len(tables) == case.get("tables", len(tables))
+    assert [check for check in case["checks"] if not any(gives(each, check) for each in tables)] == []

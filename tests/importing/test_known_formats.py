@@ -31,9 +31,9 @@ FILES = {
     "Mythic CSV": ("Sky.csv", "range_start,range_end,result,tags\n1,3,Rain,wet\n4,6,Fog,", ["Sky 1d6: 1-3 Rain | 4-6 Fog"]),
     "Mythic PSV": ("Sky.psv", "table_type: meaning-table\n2|Rain|cold\n3|Fog\n7|Ash", ["Sky 1d7: 1-2 Rain — cold | 3 Fog | 4-7 Ash"]),
     "Mythic TXT": ("Sky.txt", "Rain\nFog\ntable_type: event-focus", ["Sky 1d2: 1 Rain | 2 Fog"]),
-    "Solo RPG Toolkit: templates": ("Meet.md", "---\ncommon ^2: {name} has {a} {Load}\ntwo x2: '{name}'\n---\n## Names\nAda !2\n## Load\nmap", ["Meet 1d3: 1-2 [[Names]] has a(n) [[Load]] | 3 [[Names]]\n[[Names]]", "Names 1d2: 1-2 Ada", "Load 1d1: 1 map"]),
+    "Solo RPG Toolkit: templates": ("Meet.md", "---\ncommon ^2: {name} has {a} {Load}\ntwo x2: '{name}'\n---\n## Names\nAda !2\n## Load\nmap", ["Meet 1d3: 1-2 [[Names]] has a(n) [[Load]] | 3 [[Names]]\n[[Names]]", "Names 1d2: 1-2 Ada", "Load 1d1: 1 map", "Meet (all sections) 1d3: 1-2 Ada | 3 map"]),
     "Solo RPG Toolkit: weights alone": ("Sky.md", "Rain ^3\nFog", ["Sky 1d4: 1-3 Rain | 4 Fog"]),
-    "Inspiration Pad: a lookup": ("x.ipt", "; the sky\nTable: Sky\nType: Lookup\nRoll: 2d6\nDefault: Fog\n2-5: Rain for {1d4} &\ndays\n12:Ash", ["Sky 2d6: 2-5 Rain for [[1d4]] days | 12 Ash | 6-11 Fog"]),
+    "Inspiration Pad: a lookup": ("x.ipt", "; the sky\nTable: Sky\nType: Lookup\nRoll: 2d6\nDefault: Fog\n2-5: Rain for {1d4} &\ndays\n12:Ash", ["Sky 2d6: 2-5 Rain for [[1d4]] days | 6-11 Fog | 12 Ash"]),
     "Inspiration Pad: counts, decks, filters": ("", "table: Haul\n[@{1d4} Fish >> implode]\n3:[!2 fish] \\[wet\\]\nEndTable:\nTable: Fish\neel // wet", ["Haul 1d4: 1 [[1d4 × Fish]] | 2-4 [[2 different × fish]] [wet]", "Fish 1d1: 1 eel"]),
     "Perchance": ("x.txt", "title = Pond // its name\noutput\n\t{2-5} [beast.titleCase]{s}^0.5\n\tnothing\nbeast\n  otter", ["title 1d1: 1 Pond", "output 1d3: 1 [[1d4 + 1]] [[beast]](s) | 2-3 nothing", "beast 1d1: 1 otter"]),
     "Hex Describe": ("x.txt", ";moor\n2,[1d6] [capitalize bird]s, calling\n;bird\n1,crow", ["moor 1d2: 1-2 [[1d6]] [[bird]]s, calling", "bird 1d1: 1 crow"]),
@@ -118,7 +118,7 @@ def test_a_table_is_split_where_its_own_note_rolls_one_column():
     assert [table.name for table in read(loot, "x.md").tables] == ["x"]
     assert [table.name for table in read(f"`dice: [[x^loot]]|Item`\n\n{loot}", "x.md").tables] == ["Item", "Cost"]
     joined = read(f"|d1|Find|\n|-|-|\n|1|`dice: [[x^loot]]\\|Item`|\n\n{loot}", "x.md", columns="joined")
-    assert "will get the whole row" in joined.warnings[0]
+    assert "“x^loot/Item”, which this import lacks" in joined.warnings[0]
 
 
 @pytest.mark.parametrize(
@@ -152,3 +152,11 @@ def test_foundrys_formulas_and_gaps_roll_as_they_do_there(home, formula, ranges,
 def test_a_foundry_die_that_explodes_on_another_face_is_not_read_as_a_product():
     (found,) = read('{"name": "Sky", "formula": "1d6x5", "results": [{"range": [1, 6], "text": "a"}]}', "x.json").found
     assert (found.table.die, found.ticked) == ("1d6", False)
+
+
+@pytest.mark.parametrize(
+    ("file_name", "text"),
+    [("x.json", '{"sky": ["Rain", "Fog"], "sea": []}'), ("x.txt", ";sky\n2,Rain\n;sea"), ("x.ipt", "Table: sky\nRain\nTable: sea\n0:Calm")],
+)  # fmt: skip
+def test_a_weighted_list_with_nothing_to_roll_gets_a_warning(file_name, text):
+    assert read(text, file_name).warnings == ["Left out “sea”: it has no row to roll."]

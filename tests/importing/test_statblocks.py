@@ -9,6 +9,7 @@ from program import ROOT
 from rfyd.bestiary.entry import checked
 from rfyd.decoding import decode
 from rfyd.errors import NotAllowed, NotUnderstood, Refusal
+from rfyd.importing.file_kinds import readings_of
 from rfyd.importing.statblocks import propose
 
 BLOCKS = Path(__file__).with_name("statblocks")
@@ -110,13 +111,10 @@ def test_damage_is_the_hardest_single_hit(attacks, damage):
 @pytest.mark.parametrize(
     ("text", "warning"),
     [
-        ("Thing\nAC 6 [13], HD 2, Att 1 × gaze (sleep)", "no damage figure"),
         ("Thing\nAC 6 [13], HD 2, Att 1 × weapon", "by weapon"),
         ("Thing\nAC 6 [13], HD 3 to 7, Att 1 × bite (1d6)", "several values"),
         ("Thing\nAC 6 [13] or 4 [15], HD 3, Att 1 × bite (1d6)", "several values"),
-        ("Thing\nArmor Class: 13\nHit Dice: special\nDamage: 1d6", "Could not read its Hit Dice"),
         ("Thing\nHD 2, Att 1 × bite (1d6)", "no Armor Class"),
-        ("AC 6 [13], HD 2, Att 1 × bite (1d6)", "no name"),
         ("Under the stairs sleep two Pale Hounds (AC 7, HD 2, D 1d6).", "out of a sentence"),
         ("Thing\nAC 13, HP 11, ATK 1 sword +1 (1d6), MV near", "no layout of"),
         (
@@ -130,6 +128,32 @@ def test_every_guess_comes_with_a_warning(text, warning):
     assert warning in given_warning
 
 
+@pytest.mark.parametrize(
+    ("text", "missing", "figures"),
+    [
+        ("Thing\nAC 6 [13], HD 2, Att 1 × gaze (sleep)", "damage", "HP 1d10, damage missing, DC 10"),
+        ("Thing\nArmor Class: 13\nHit Dice: special\nDamage: 1d6", "HP", "HP missing, damage 1d6, DC 10"),
+        ("AC 6 [13], HD 2, Att 1 × bite (1d6)", "name", "HP 1d10, damage 1d6, DC 10"),
+    ],
+)
+def test_what_was_not_found_is_a_doubt_and_is_not_made_up(text, missing, figures):
+    assert (one(text).doubts, one(text).figures) == ([f"Found no {missing}."], figures)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name", "prose"),
+    [
+        ("cp1250", "Żmij Błotny", "Śpi pod mostem, a gdy się zbudzi, pożera każdą łódź."),
+        ("cp1251", "Болотный Змей", "Спит под мостом, а когда проснётся, глотает каждую лодку."),
+        ("cp932", "沼の大蛇", "橋の下で眠り、目を覚ますと舟を丸ごと飲み込む。"),
+    ],
+)
+def test_a_stat_block_and_a_world_are_read_in_the_code_pages_of_windows(encoding, name, prose, tmp_path):
+    assert one(f"# {name}\n{prose}\nAC 13, HD 2, Dmg 1d6".encode(encoding)).entry.name == name
+    (world := tmp_path / "fen.md").write_bytes(f"# {name}\n\n{prose}\n\n## Monster: Eel\n".encode(encoding))
+    assert readings_of(world, "fen.md")[0] == ("world", [name])
+
+
 def test_a_monster_in_several_sizes_takes_all_its_figures_from_the_first():
     entry = one("Gust\nAC 2 [17] / 0 [19], HD 8 / 12* (36 / 54hp), Att 1 × blow (1d8 / 2d8)").entry
     assert (entry.hp, entry.damage) == ("3d10", "1d8")
@@ -139,7 +163,7 @@ def test_a_block_cut_short_is_reported_and_lends_nothing_to_its_neighbour():
     cut = "\nTorn Page\nHuge entry, unaligned\nArmor Class 12\nSpeed 30 ft.\n"
     found = propose(TEXTS["5e-2014.md"] + cut + "Bite. Melee Weapon Attack: +9 to hit. Hit: 30 (5d10) acid damage.")
     assert summary(found) == EXPECTED["5e-2014.md"]
-    assert [warning[:7] for warning in found.warnings] == ["Line 31"]
+    assert [warning[:14] for warning in found.warnings] == ["Lines 31 to 32"]
 
 
 def test_two_blocks_with_one_name_are_both_kept():
@@ -199,7 +223,7 @@ def test_any_input_gives_monsters_that_can_be_kept_or_a_refusal(given_input):
         found = propose(decode(given_input) if isinstance(given_input, bytes) else given_input)
     except Refusal:
         return
-    names = [checked(monster.entry).name.casefold() for monster in found.monsters]
+    names = [checked(monster.filled).name.casefold() for monster in found.monsters]
     assert len(set(names)) == len(names) > 0
 
 
@@ -226,7 +250,6 @@ OLD = "Armour Class 7 [12]\nHit Dice 1\nAttacks claws (1d4)"
     [
         f"Ash Imp\nSmall Human Thief\n{FIFTH}",
         f"# Ash Imp\n\n## Stat block\n\n\n\nSmall Fiend, Chaotic Evil\n{FIFTH}",
-        f"name: Ash Imp\nsize: Small\n{FIFTH}",
         "Ash Imp Small fiend (devil), lawful evil " + FIFTH.replace("\n", " "),
         f"Bestiary\n\nAsh Imp\nLives in grates and\neats embers\n{OLD}",
         "* **Ash Imp:** **AC**7 [12], **HD**1*, **Att**1 × claw (1d4), **SV**D12 W13 P14 B15 S16 (8).",
@@ -240,7 +263,16 @@ def test_the_name_and_figures_are_found_however_they_are_set(text):
     assert monster.warnings == []
 
 
+def test_a_name_behind_a_label_in_loose_text_is_asked_for():
+    assert one(f"name: Ash Imp\nsize: Small\n{FIFTH}").doubts == ["Found no name."]
+
+
 def test_columns_pasted_from_a_pdf_give_the_first_with_a_warning():
     crab = one("Crab\nGiant Huge\nArmor Class: 13 15\nHit Dice: 2 9* (+8)\nDamage: 1d6 2d8")
-    assert (crab.entry.name, crab.entry.hp, crab.entry.damage) == ("Crab, Giant", "1d10", "1d6")
+    assert (crab.entry.name, crab.entry.hp, crab.entry.damage) == ("Giant Huge", "1d10", "1d6")
     assert "several values" in crab.warnings[1]
+
+
+def test_a_bracket_that_opens_the_figures_is_no_part_of_the_name():
+    (orc,) = propose(b"**Orc Chief** [AC: 16, HD: 4, #AT: 1, Damage: 1d8]").monsters
+    assert orc.entry.name == "Orc Chief"

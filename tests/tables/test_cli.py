@@ -20,7 +20,7 @@ def test_preview_shows_tables_choices_and_warnings_and_stores_nothing(home):
 
 
 def test_a_table_is_imported_found_rolled_marked_and_removed(tmp_path):
-    (tmp_path / "wilds.txt").write_text(SKY)
+    (tmp_path / "wilds.txt").write_text(SKY + "6 Sun")
     assert "Imported 1 table." in rfyd("tables", "import", tmp_path / "wilds.txt", "--licence", "CC0").stdout
     assert rfyd("tables", "roll", "sky", "--dice", "4,3").stdout == "Sky (1d6 = 4): 3 crows\n"
     assert rfyd_json("tables", "roll", "sky", "--dice", "4")["needs"]["die"] == "d4"
@@ -36,7 +36,7 @@ def test_a_folder_is_imported_whole_or_not_at_all_and_its_notes_refer_to_each_ot
     vault = tmp_path / "vault"
     (vault / "deep").mkdir(parents=True)
     (vault / "Road.md").write_text("| dice: 1d2 | Result |\n|-|-|\n| 1-2 | `dice: [[Wood#^birds]]` |")
-    (vault / "deep" / "Wood.md").write_text("# Wood\n- crow\n- wren\n\n^birds\n\n# Trees\n1. ash\n2. oak")
+    (vault / "deep" / "Wood.md").write_text("# Wood\n- crow\n- wren\n\n^birds\n\n# Trees (d2)\n1. ash\n2. oak")
     (vault / "map.png").write_bytes(b"\x89PNG")
     (vault / "broken.json").write_text("{")
     assert "broken.json: The JSON is broken" in rfyd("tables", "import", vault).stderr
@@ -60,7 +60,7 @@ def test_an_edit_is_saved_and_a_broken_one_is_kept_for_mending(tmp_path, home):
         (tmp_path / "editor").chmod(0o755)
         return rfyd("tables", "edit", "Sky", env=os.environ | {"VISUAL": str(tmp_path / "editor")})
 
-    rfyd("tables", "import", stdin=SKY)
+    rfyd("tables", "import", "--doubtful", "keep", stdin=SKY)
     assert "no row for 6" in edit("s/Rain/Sleet/").stdout
     assert "Line 11" in edit("s/| 1-3 | Sleet/| one | Frogs/").stderr
     mended = (home / "unsaved table.md").read_text().replace("one", "1-3")
@@ -83,13 +83,20 @@ def test_the_manual_names_every_command_and_option():
     assert [each for each in named if each not in manual] == []
 
 
-def test_the_shell_lists_the_doubtful_and_can_leave_them_out():
-    both = "Birds\n1 Crow\n2 Wren\n\n" + SKY
+def test_a_script_skips_the_doubtful_and_says_so():
+    both = "d2 Birds\n1 Crow\n2 Wren\n\n" + SKY
     assert rfyd("tables", "preview", stdin=both).stdout.count("Doubtful: Pasted/Sky\n  Line 7: “Sky” has a gap") == 1
-    reply = rfyd_json("tables", "import", "--doubtful", "skip", stdin=both)
+    reply = rfyd_json("tables", "import", stdin=both)
     assert ([table["key"] for table in reply["tables"]], reply["skipped"]) == (["Pasted/Birds"], ["Pasted/Sky"])
     assert [each["key"] for each in reply["doubtful"]] == ["Pasted/Sky"]
-    assert "Every table here is doubtful" in rfyd("tables", "import", "--doubtful", "skip", stdin=SKY).stderr
+    assert "Every table here is doubtful" in rfyd("tables", "import", stdin=SKY).stderr
+    assert "Left out as doubtful: Sky" in rfyd("tables", "import", stdin=both).stdout
+    assert rfyd_json("tables", "import", "--doubtful", "keep", stdin=both)["skipped"] == []
+
+
+def test_a_table_keeps_its_parents_name_though_its_namesake_is_skipped():
+    text = '{"wood": {"day": ["Elk", "Boar"]}, "swamp": {"day": {"1-3": "Frog", "4-6": "Heron"}}}'
+    assert [table["key"] for table in rfyd_json("tables", "import", stdin=text)["tables"]] == ["Pasted/swamp/day"]
 
 
 def test_a_script_keeps_both_of_two_similar_pastes_unless_it_says_to_replace():
@@ -124,7 +131,7 @@ def test_a_script_replaces_a_table_from_the_same_path_only_when_told_to(tmp_path
         reply = rfyd_json("tables", "import", tmp_path / "wilds.txt", *options)
         return [table["key"] for table in reply["tables"]], reply["removed"], reply["beside"]
 
-    imported("Sky\n1 Rain\n2 Fog\n\nBirds\n1 Crow\n2 Wren")
+    imported("d2 Sky\n1 Rain\n2 Fog\n\nd2 Birds\n1 Crow\n2 Wren")
     assert imported("Sky\n1 Comet\n2 Moon") == (["wilds (2)/Sky"], [], ["wilds/Sky", "wilds/Birds"])
     assert imported("Sky\n1 Comet\n2 Moon") == (["wilds (2)/Sky"], [], [])
     assert imported("Sky\n1 Comet\n2 Sun", "--existing", "replace") == (["wilds (2)/Sky"], [], [])

@@ -11,7 +11,7 @@ from rfyd.tables.rolling import roll_table
 from rfyd.tables.shelf import Shelf
 from rfyd.web.held_uploads import KEPT
 
-TABLES = "Sky\n1 Rain\n2 Fog\n3 Sun\n\nJunk\n1 Nail\n2 Rag\n3 Cork"
+TABLES = "d3 Sky\n1 Rain\n2 Fog\n3 Sun\n\nd3 Junk\n1 Nail\n2 Rag\n3 Cork"
 
 
 def paste(desk, text, page="/tables", button="Import", title="Import tables"):
@@ -70,7 +70,7 @@ def test_of_two_equal_stat_blocks_only_the_corrected_one_changes(desk, home):
 def test_ticks_and_corrections_follow_edited_tables_and_a_new_gap_is_shown(desk, home):
     paste(desk, TABLES)
     desk.dialog.get_by_label("Keep Junk").uncheck()
-    item(desk, "Sky").get_by_text("Correct or split it").click()
+    item(desk, "Sky").get_by_text("Correct it").click()
     box = item(desk, "Sky").get_by_label("in Markdown")
     box.fill(box.input_value().replace("| 2 | Fog |\n", ""))
     expect(item(desk, "Sky").locator("summary").first).to_contain_text("no row for 2")

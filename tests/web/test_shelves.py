@@ -9,7 +9,8 @@ from rfyd.bestiary import Bestiary, BestiaryEntry
 from rfyd.tables.shelf import Shelf
 
 PASTE = (
-    "d6 Weather\n1–2 Fog\n3–4 <b>Hail</b> & sleet\n6 Sun\n\nWood\n1 Elk Ash\n2 Boar Oak\n3 Hare Yew\n\nJunk\n1 a\n2 b"
+    "d6 Weather\n1–2 Fog\n3–4 <b>Hail</b> & sleet\n6 Sun\n\n"
+    "Wood\n1 Elk Ash\n2 Boar Oak\n3 Hare Yew\n\nd2 Junk\n1 a\n2 b"
 )
 
 
@@ -23,9 +24,8 @@ def test_the_player_ticks_renames_and_splits_in_the_preview_and_a_reload_loses_n
     item(screen, "Weather").get_by_label("Name").fill("Sky")
     item(screen, "Weather").get_by_label("Name").press("Enter")
     item(screen, "Wood").locator("summary").first.click()
-    item(screen, "Wood").get_by_text("Correct or split it").click()
-    screen.tap("Split into columns", item(screen, "Wood"))
-    expect(item(screen, "Wood").get_by_label("in Markdown")).to_have_value(
+    item(screen, "Wood").get_by_text("Correct it").click()
+    item(screen, "Wood").get_by_label("in Markdown").fill(
         "## Wood\n\n| 1d3 | Wood 1 | Wood 2 |\n|---|---|---|\n"
         "| 1 | Elk | Ash |\n| 2 | Boar | Oak |\n| 3 | Hare | Yew |\n"
     )
@@ -145,7 +145,7 @@ def test_monsters_are_kept_as_corrected_and_none_replaces_another_unasked(desk, 
 
 
 def test_the_tables_past_the_end_of_a_long_preview_share_one_tick(client, home):
-    pasted = "Sky\n1 Rain\n2 Fog\n\nSea\n1 Ebb\n2 Flood"
+    pasted = "d2 Sky\n1 Rain\n2 Fog\n\nd2 Sea\n1 Ebb\n2 Flood"
     client.post("/tables/preview?upload=u", content=pasted)
     listed = client.post("/tables/review?upload=u&listed=1", json={}).text
     [shown] = re.findall('name="shown" value="(.+?)"', listed)

@@ -12,15 +12,18 @@ from msgspec.structs import replace
 
 from rfyd.bestiary import Bestiary, BestiaryEntry
 from rfyd.bestiary.entry import checked
-from rfyd.cli.asking import deciding
+from rfyd.cli.asking import can_ask, choose, deciding
 from rfyd.cli.output import json_option, say, say_json
 from rfyd.errors import Ambiguous, NotAllowed, NotUnderstood
 from rfyd.files import home
-from rfyd.names import pick, plural
+from rfyd.names import pick, plural, some_of
 
 if TYPE_CHECKING:
     from rfyd.importing.statblocks import Proposals
 
+DOUBTFUL = {"skip": "Leave them out", "keep": "Keep them, with a Standard monster's figures for those missing"}
+
+_SETTLE = "Give what is missing with --name, --hp or --damage, or add --doubtful keep."
 _Command = Callable[..., None]
 _name_argument = click.argument("words", metavar="NAME", nargs=-1, required=True)
 _rename_option = click.option("--name", help="Another name for it.")
@@ -68,16 +71,33 @@ def preview(file: str, only: tuple[str, ...], as_json: bool, **corrections: Any)
     type=click.Choice(["replace", "both", "skip"]),
     help="What to do where a name is kept already. Left out, a terminal asks, and a script keeps both.",
 )
-def import_(file: str, only: tuple[str, ...], existing: str | None, as_json: bool, **corrections: Any) -> None:
+@click.option(
+    "--doubtful",
+    type=click.Choice(list(DOUBTFUL)),
+    help="What to do where a name, HP or damage was not found. Left out, a terminal asks, and a script skips them.",
+)
+def import_(
+    file: str, only: tuple[str, ...], existing: str | None, doubtful: str | None, as_json: bool, **corrections: Any
+) -> None:
     """Keep the monsters proposed for the stat blocks in FILE: a file, a folder, or - for standard input."""
     found = _proposals(file, only, corrections)
-    entries = [proposal.entry for proposal in found.monsters]
+    doubted = [each for each in found.monsters if each.doubts]
+    if not as_json:
+        _say_proposals(found)
+    if doubted and not doubtful and can_ask(as_json):
+        doubtful = choose(f"Something is missing from {plural(len(doubted), 'monster')}.", DOUBTFUL)
+    entries = [each.filled for each in found.monsters if doubtful == "keep" or not each.doubts]
+    if not entries:
+        why = f"{doubted[0].entry.name}: {' '.join(doubted[0].doubts)}"
+        raise NotAllowed(f"Every monster here is doubtful, so none was kept. {why} {_SETTLE}")
     saved = deciding(partial(Bestiary(home()).save, entries), existing, as_json)
     if as_json:
         kept = [entry.name for entry in saved.entries]
         say_json(_as_json(found) | {"kept": kept, "replaced": saved.replaced, "skipped": saved.skipped})
         return
-    _say_proposals(found)
+    if names := some_of([each.entry.name for each in doubted], 10) if doubted else "":
+        filled = f"A Standard monster's HP 1d10 or damage 1d4 stands in for a missing figure: {names}."
+        say(filled if doubtful == "keep" else f"Left out as doubtful: {names}. {_SETTLE}")
     say(saved.summary)
 
 
@@ -174,19 +194,25 @@ def _proposals(file: str, only: tuple[str, ...], corrections: dict[str, Any]) ->
     changes = _given(corrections)
     if len(chosen) > 1 and (single := sorted(changes.keys() - {"source"})):
         raise Ambiguous(f"--{single[0]} corrects one monster, and there are {len(chosen):,}. Choose it with --only.")
-    monsters = [each for each in found.monsters if each.entry.name in chosen]
-    return replace(found, monsters=[replace(each, entry=checked(replace(each.entry, **changes))) for each in monsters])
+    monsters = [
+        replace(each, entry=replace(each.entry, **changes)) for each in found.monsters if each.entry.name in chosen
+    ]
+    for each in monsters:
+        checked(replace(each.filled, **changes))
+    return replace(found, monsters=monsters)
 
 
 def _as_json(found: "Proposals") -> dict[str, object]:
-    monsters = [msgspec.to_builtins(each) for each in found.monsters]
-    return {"ok": True, "monsters": [each.pop("entry") | each for each in monsters], "warnings": found.warnings}
+    monsters = [each.pop("entry") | each for each in msgspec.to_builtins(found.monsters)]
+    doubtful = [{"name": each.entry.name, "reasons": each.doubts} for each in found.monsters if each.doubts]
+    remarks = {"warnings": found.warnings, "doubtful": doubtful, "left_out": found.left_out}
+    return {"ok": True, "monsters": monsters, **remarks}
 
 
 def _say_proposals(found: "Proposals") -> None:
     for each in found.monsters:
-        warnings = [f"  Warning: {warning}" for warning in each.warnings]
-        say("\n".join([each.entry.line, f"  Line {each.line}, read as {each.read}", *warnings]))
+        remarks = [*(f"Doubtful: {doubt}" for doubt in each.doubts), *(f"Warning: {text}" for text in each.warnings)]
+        say("\n  ".join([f"{each.entry.name}: {each.figures}", f"{each.where}, read as {each.read}", *remarks]))
     for warning in found.warnings:
         say(f"Warning: {warning}")
 

@@ -24,7 +24,8 @@ def read_tables(data: bytes, file_name: str = "", options: Mapping[str, str] | N
     """
     # The readers are slow to load, and a start of the app needs none of them.
     from rfyd.importing.layout.text_lines import row_start
-    from rfyd.importing.parsing.spans import forget_spans
+    from rfyd.importing.parsing.spans import read_spans
+    from rfyd.importing.pointing import as_pointed
     from rfyd.importing.recognition import tables_in
     from rfyd.importing.references import with_references_checked
 
@@ -35,11 +36,13 @@ def read_tables(data: bytes, file_name: str = "", options: Mapping[str, str] | N
     path = PurePath(origin)
     try:
         found = tables_in(data, path, report)
+        found = as_pointed(found, report, path.stem) if report.option("point") else found
+        preview = report.preview(found)
     finally:
-        forget_spans()
+        read_spans.cache_clear()
         row_start.cache_clear()
     if not found:
-        raise NoTables(f"Found no table. {_why_none(report.preview([]))}")
+        raise NoTables(f"Found no table. {_why_none(preview)}", preview)
     if only := report.option("only"):
         found = [each for each in found if fold(only) in fold(each.table.name)]
         if not found:
@@ -60,10 +63,10 @@ def read_tables(data: bytes, file_name: str = "", options: Mapping[str, str] | N
         for table in (each.table for each in found)
     ]
     found = [replace(each, table=table) for each, table in zip(found, with_keys(tables, collection), strict=True)]
-    return report.preview(with_references_checked(found))
+    return replace(preview, found=with_references_checked(found))
 
 
 def _why_none(preview: Preview) -> str:
     if any(choice.option == "lists" and "all" in choice.others for choice in preview.choices):
         return "Nothing says that its lists or grids are rolled on. To read them anyway, set lists to all."
-    return " ".join([*preview.warnings[:1], "A table needs rows such as “1-3 Rain”, or one entry on each line."])
+    return " ".join([*preview.left_out[:1], "A table needs rows such as “1-3 Rain”, or one entry on each line."])

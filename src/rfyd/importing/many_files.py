@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rfyd.errors import NotAllowed, Refusal
 from rfyd.importing.preview import Preview, Progress
+from rfyd.importing.readers.solo_toolkit import with_notes_linked
 from rfyd.importing.recognition import FORMATS, never_holds_tables
 from rfyd.importing.references import with_references_checked
 from rfyd.importing.report import NoTables
@@ -35,7 +36,7 @@ def read_together(
             raise NotAllowed(f"One import holds at most {MAX_ROWS_TOGETHER:,} rows. Import {called} in parts.")
     if progress:
         progress(len(files), len(files))
-    return replace(whole, found=with_references_checked(whole.found))
+    return replace(whole, found=with_references_checked(with_notes_linked(whole.found)))
 
 
 def _read_one(name: str, read: Callable[[], Preview] | None) -> Preview:

@@ -36,6 +36,7 @@ OPTIONS = (
     Option("inner-dice", ("roll", "text"), "Whether plain dice in a result, as in “2d6 wolves”, are rolled."),
     Option("delimiter", ("comma", "semicolon", "tab", "pipe"), "What separates the cells of a CSV file."),
     Option("encoding", (), "The text encoding, such as cp1250 or shift_jis."),
+    Option("point", (), "Say what a part of the file is: table 3-9, columns B2:D9, rolls A or name 2."),
     Option("only", (), "Take only the tables whose name holds these words."),
     Option("name", (), "The table's name, where there is one table."),
     Option("collection", (), "The collection to put the tables in. By default, the file's name."),

@@ -1,10 +1,11 @@
 """What an import found, for the player to look over before anything is stored."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from msgspec import Struct
 
+from rfyd.importing.source import Source
 from rfyd.tables.model import Table
 
 MAX_MESSAGES = 200
@@ -37,6 +38,8 @@ class FoundTable(Struct, frozen=True):
     doubts: tuple[Doubt, ...] = ()
     file: str = ""  # its file's name, where several files were read together
     headings: tuple[str, ...] = ()  # the title and the column headings that it has in its file
+    sheet: str = ""
+    took: Sequence[tuple[int, list[str]]] = ()  # the texts that it has from each line of the source
     # this table before its references were checked, to check again with more files
     unchecked: "FoundTable | None" = None
 
@@ -52,6 +55,7 @@ class Preview(Struct, frozen=True):
     notices: list[str]  # routine: nothing that needs a decision
     choices: list[Choice]  # each option that would read the file another way
     strays: list[str]  # those of `left_out` that may have been meant as rows or tables, unlike a note's prose
+    source: Source | None = None  # of a single file, with what was used marked
 
     @property
     def tables(self) -> list[Table]:

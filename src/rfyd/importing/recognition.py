@@ -6,12 +6,13 @@ from pathlib import PurePath
 
 from msgspec.structs import replace
 
-from rfyd.decoding import decode, encoding_of
+from rfyd.decoding import CODE_PAGES, decode, encoding_of
 from rfyd.errors import NotUnderstood
 from rfyd.importing.assembly.coverage import checked
-from rfyd.importing.layout.whole_files import tables_in_note, tables_in_page, tables_in_text, tables_in_workbook
+from rfyd.importing.layout import whole_files
 from rfyd.importing.limits import MAX_LINE_LENGTH, MAX_LINES, limit
 from rfyd.importing.parsing.blocks import numbered
+from rfyd.importing.parsing.branches import tree_of
 from rfyd.importing.parsing.json_yaml import load_json, load_yaml
 from rfyd.importing.parsing.markdown import looks_like_markdown
 from rfyd.importing.parsing.workbook import is_workbook
@@ -20,9 +21,9 @@ from rfyd.importing.readers import generators, mythic
 from rfyd.importing.readers.datasworn import read_datasworn
 from rfyd.importing.readers.foundry import read_foundry, roll_tables
 from rfyd.importing.readers.inspiration_pad import is_inspiration_pad, read_inspiration_pad
-from rfyd.importing.readers.records import read_records
 from rfyd.importing.readers.solo_toolkit import read_solo_toolkit
 from rfyd.importing.report import ImportReport, NoTables, Place
+from rfyd.importing.source import Why
 from rfyd.tables import own_format
 from rfyd.tables.model import MAX_ROWS
 
@@ -40,6 +41,7 @@ _NEVER_TABLES = re.compile(
     r"|[cm]?js|ts|css|py|sh|bat|xml|ini|toml|lock|log|url|lnk|canvas|base)"
 )
 _ROW_START = re.compile(r'[\s|*"(,;]*+(?:\d|[-•] \w)')
+_FENCED = re.compile(r"(\s*+)```\w*+((?:[^`]++|`(?!``))*+)```")
 _UNREAD = {
     b"%PDF": "rfyd does not open a PDF. Copy the table's text from it, and paste or import that.",
     b"{\\rtf": "This is rich text. Save it as plain text.",
@@ -60,48 +62,38 @@ def tables_in(data: bytes, file: PurePath, report: ImportReport) -> list[FoundTa
     if file.suffix.lower() == ".db" and not report.option("format") and b"{" not in data[:10]:
         raise NoTables("This is not a Foundry pack.")
     if is_workbook(data):
-        return tables_in_workbook(data, file.stem, report)
+        return whole_files.tables_in_workbook(data, file.stem, report)
     text, suffix = _text_of(data, report), file.suffix.lower()
     if never_holds_tables(file.name) and not report.option("format"):
         raise NoTables(f"rfyd reads no tables from a {suffix} file. If this one holds some, set its format.")
-    kind = report.option("format") or FORMATS.get(suffix)
-    text = text if kind == "markdown" else _unfenced(text)
-    kind = kind or _kind_by_content(text)
+    if suffix not in (".md", ".markdown") and (fenced := _FENCED.fullmatch(text.rstrip())):  # as a chat gives it
+        text = fenced[1] + fenced[2]
+    kind = report.option("format") or FORMATS.get(suffix) or _kind_by_content(text)
     if kind in ("json", "yaml"):
-        return _in_documents(load_json(text) if kind == "json" else load_yaml(text), kind, file.stem, report)
+        return _in_documents(load_json(text) if kind == "json" else load_yaml(text), file.stem, report)
     if kind == "html":
-        return tables_in_page(text, file.stem, report)
+        return whole_files.tables_in_page(text, file.stem, report)
     lines = _lines(text)
     facts, start = own_format.front_matter(lines)
-    found = None if kind in ("text", "list") else _in_known_text(lines, kind, file, report)
-    if found is None and (kind == "markdown" or (not kind and (facts or looks_like_markdown(lines)))):
-        found = tables_in_note(lines, start, file.stem, facts.get("name", "").strip("\"'"), report)
-    elif found is None:
-        found = tables_in_text(lines, file.stem, report, is_csv=kind == "csv")
-    source, licence = (
-        each.strip("\"'") for each in (facts.get("source", ""), facts.get("licence", facts.get("license", "")))
-    )
+    if (found := None if kind in ("text", "list") else _in_known_text(lines, kind, file, report)) is not None:
+        report.source.in_known_format = True
+        report.list_lines(numbered(lines))
+    elif kind == "markdown" or (not kind and (facts or looks_like_markdown(lines))):
+        found = whole_files.tables_in_note(lines, start, file.stem, facts.get("name", "").strip("\"'"), report)
+    else:
+        found = whole_files.tables_in_text(lines, file.stem, report, is_csv=kind == "csv")
+    source, licence = facts.get("source", "").strip("\"'"), facts.get("licence", facts.get("license", "")).strip("\"'")
     return [replace(each, table=replace(each.table, source=source, licence=licence)) for each in found]
 
 
 def _text_of(data: bytes, report: ImportReport) -> str:
     encoding = report.option("encoding") or encoding_of(data)
     if not data.isascii() and not encoding.lower().startswith("utf"):
-        report.choose(
-            "encoding", encoding, ("cp1250", "cp1251"), f"The file is not Unicode, and was read as {encoding}"
-        )
+        report.choose("encoding", encoding, CODE_PAGES, f"The file is not Unicode, and was read as {encoding}")
     text = decode(data, encoding)
     if "\0" in text:
         raise NotUnderstood("This is not a text file: it holds a NUL character.")
     return re.sub(r"\x1b\[[0-9;]*m", "", text)  # a terminal's colours
-
-
-def _unfenced(text: str) -> str:
-    """The text without the fence that a chat puts around all of it. In a note, a fence holds code."""
-    fence = re.match(r"(\s*+)```(?:te?xt|[ct]sv|md|markdown|json|ya?ml|html)?(?=\s)", text)
-    if fence and text.count("```") == 2 and text.rstrip().endswith("```"):
-        return fence[1] + text[fence.end() :].rstrip().removesuffix("```")
-    return text
 
 
 def _kind_by_content(text: str) -> str:
@@ -123,22 +115,20 @@ def _lines(text: str) -> list[str]:
     return lines
 
 
-def _in_documents(documents: list[object], kind: str, name: str, report: ImportReport) -> list[FoundTable]:
-    if tables := roll_tables(documents):
-        return list(read_foundry(tables, report))
-    if tables := mythic.mythic_tables(documents):
-        return list(mythic.read_mythic(tables, report))
-    found = [each for document in documents for each in read_datasworn(document, report)]
-    name = name or "Pasted table"
-    if (
-        found := found
-        or generators.read_tracery(documents, name, report)
-        or list(read_records(documents, name, report))
-    ):
+def _in_documents(documents: list[object], name: str, report: ImportReport) -> list[FoundTable]:
+    """Whatever stands beside a tool's own tables is read as JSON of no tool."""
+    whole = documents[0] if len(documents) == 1 else documents
+    report.source.add_leaves((tree := tree_of(whole)).leaves())
+    name, foundry, is_list = name or "Pasted table", roll_tables(documents), isinstance(whole, list)
+    own = foundry or mythic.mythic_tables(documents)
+    found = list(read_foundry(own, report) if foundry else mythic.read_mythic(own, report))
+    found = found or [each for document in documents for each in read_datasworn(document, report)]
+    report.source.in_known_format = bool(found)
+    found = found or generators.read_tracery({name: whole} if is_list else whole, report) or []
+    if found and (not own or len(documents) > 1 or own[0] is whole):
         return found
-    raise NoTables(
-        f"This {kind.upper()} holds no table of Datasworn, Foundry, Mythic or Tracery, and no rows with ranges."
-    )
+    rest = tree_of(whole, frozenset(map(id, own))) if own else tree
+    return found + whole_files.tables_in_branches(rest, name, report)
 
 
 def _in_known_text(lines: list[str], kind: str, file: PurePath, report: ImportReport) -> list[FoundTable] | None:
@@ -150,7 +140,7 @@ def _in_known_text(lines: list[str], kind: str, file: PurePath, report: ImportRe
     filled = [at for at, line in enumerate(lines) if line.strip()]
     for at in filled[:1] + filled[-1:]:
         if mythic.TABLE_TYPE.fullmatch(lines[at]):
-            report.leave_out(Place(at + 1), lines[at], "it is a setting of the Mythic app", expected=True)
+            report.list_lines(numbered([lines[at]], at + 1), Why("it is a setting of the Mythic app"))
             lines[at] = ""
     text, name, suffix = numbered(lines), file.stem or "Pasted table", file.suffix.lower()
     if suffix == ".ipt" or (not kind and is_inspiration_pad(lines)):

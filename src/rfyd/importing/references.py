@@ -8,7 +8,6 @@ from rfyd.importing.assembly.results import LINK_PREFIX
 from rfyd.importing.preview import Doubt, FoundTable
 from rfyd.names import fold, shorten, some_of
 from rfyd.tables import starter
-from rfyd.tables.model import Table
 from rfyd.tables.placeholders import MARK, column_alias, reference, references_in
 
 
@@ -21,12 +20,12 @@ def with_references_checked(found: list[FoundTable]) -> list[FoundTable]:
 
 class _Index:
     def __init__(self, found: list[FoundTable]) -> None:
-        self.named: dict[str, Table] = {}
+        self.named: set[str] = set()
         self.linkable: set[tuple[str, str]] = set()  # a file, or "" for any, and what a link from it may name
         for each in found:
             table, parts = each.table, each.table.key.split("/")
             for name in (table.name, *table.aliases, *("/".join(parts[at:]) for at in range(len(parts)))):
-                self.named[fold(name)] = table
+                self.named.add(fold(name))
             if each.ticked:
                 self.linkable |= {(each.file, fold(table.name)), *(("", fold(alias)) for alias in table.aliases)}
 
@@ -41,28 +40,10 @@ class _Index:
 
         rows = tuple(replace(row, text=MARK.sub(link, row.text)) for row in found.table.rows)
         names = list(dict.fromkeys(name for row in rows for name in references_in(row.text)))
-        problems = {
-            "which this import lacks. Until you have such a table, its name is shown": filter(self.is_missing, names),
-            "and will get the whole row. Set columns to split for the table that it names": filter(
-                self.is_cell_of_joined_table, names
-            ),
-        }
-        doubts = [
-            Doubt(f"“{found.table.name}” rolls on {_some(concerned)}, {problem}.", changes_roll=False)
-            for problem, each in problems.items()
-            if (concerned := list(each))
-        ]
+        missing = some_of([f"“{shorten(name)}”" for name in names if self.is_missing(name)], 6)
+        lack = "which this import lacks. Until you have such a table, its name is shown"
+        doubts = [Doubt(f"“{found.table.name}” rolls on {missing}, {lack}.", changes_roll=False)] if missing else []
         return replace(found, table=replace(found.table, rows=rows), doubts=(*found.doubts, *doubts), unchecked=found)
 
     def is_missing(self, name: str) -> bool:
         return not (fold(name) in self.named or fold(column_alias(name, 1)) in self.named or starter.named(name))
-
-    def is_cell_of_joined_table(self, name: str) -> bool:
-        table, block = self.named.get(fold(name)), fold(name).rpartition("/")[0]
-        if not table or "^" not in block or self.named.get(block) is not table:
-            return False
-        return sum(fold(alias).startswith(f"{block}/") for alias in table.aliases) > 2  # one column has two aliases
-
-
-def _some(names: list[str]) -> str:
-    return some_of([f"“{shorten(name)}”" for name in names], 6)

@@ -154,12 +154,10 @@ class _Matcher:
         batches = []
         for table in with_keys(tables, wanted):
             namesakes = old[fold(table.name)]
-            alike = sorted(
-                (each for each in namesakes if _alike([each], [table])), key=lambda each: not _same(each, table)
-            )
-            if alike:
-                namesakes.remove(alike[0])
-            batches.append(_Batch([table], [alike[0] if alike else None], []))
+            alike = [each for each in namesakes if _alike([each], [table])]
+            if earlier := min(alike, key=lambda each: not _same(each, table), default=None):
+                namesakes.remove(earlier)
+            batches.append(_Batch([table], [earlier], []))
         return batches
 
 
@@ -185,9 +183,8 @@ class _Writer:
         if batch.gone:
             self.keys = self.file.every_key()
         pasted = [replace(first, collection=collection, key=f"{collection}/{first.local_key}")]
-        for table, old in zip(
-            with_keys(batch.tables, collection) if first.origin else pasted, batch.earlier, strict=True
-        ):
+        tables = with_keys(batch.tables, collection) if first.origin else pasted
+        for table, old in zip(tables, batch.earlier, strict=True):
             table = self.in_place_of(old, table) if old else replace(table, key=unused(table.key, self.keys))
             self.file.put(table, keep_place=False)
             self.added.tables.append(table)

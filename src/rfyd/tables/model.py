@@ -111,7 +111,8 @@ def with_keys(tables: Iterable[Table], collection: str) -> list[Table]:
     keyed = []
     for table in tables:
         name = fold(table.name)
-        grouped = table.group and repeats[name] > 1 and homes[name] > 1
+        has_namesake = repeats[name] > 1 and homes[name] > 1
+        grouped = table.group and (has_namesake or table.local_key.startswith(f"{table.group}/"))  # one left unticked
         key = unused(f"{collection}/{table.group}/{table.name}" if grouped else f"{collection}/{table.name}", taken)
         keyed.append(replace(table, collection=collection, key=key))
     return keyed

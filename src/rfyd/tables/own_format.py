@@ -34,14 +34,12 @@ def write(tables: Sequence[Table]) -> str:
 
 def write_tables(tables: Sequence[Table]) -> str:
     """The tables alone, without their collection and credit."""
-    return "\n".join(write_columns(table, ["Result"], [[row.text] for row in table.rows]) for table in tables)
+    return "\n".join(map(_written, tables))
 
 
-def write_columns(table: Table, headings: Sequence[str], cells: Sequence[Sequence[str]]) -> str:
-    """The table with these cells in the place of its results."""
-    rows = [[table.die, *headings], *([row.span, *texts] for row, texts in zip(table.rows, cells, strict=True))]
-    header, *lines = (f"| {first} | {' | '.join(map(_escaped, rest))} |" for first, *rest in rows)
-    return "\n".join([f"## {table.name}", "", header, "|---" * len(rows[0]) + "|", *lines, ""])
+def _written(table: Table) -> str:
+    rows = (f"| {row.span} | {_escaped(row.text)} |" for row in table.rows)
+    return "\n".join([f"## {table.name}", "", f"| {table.die} | Result |", "|---|---|", *rows, ""])
 
 
 def read(text: str, collection: str = "My tables", *, columns: bool = False) -> list[Table]:

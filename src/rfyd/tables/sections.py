@@ -37,17 +37,29 @@ def split(text: str, level: int = 2, first_line: int = 1) -> list[Section]:
 
 def items(body: str) -> list[str]:
     """A list's items. Where some lines have a bullet or a number, the others only comment, or go on with an item."""
-    lines = [line for line in body.split("\n") if not _RULE.fullmatch(line)]
-    if not any(map(_ITEM.fullmatch, lines)):
-        return [line.strip() for line in lines if line.strip()]
-    found, goes_on = list[list[str]](), False
-    for line in lines:
+    return [text for _, text in indented_items(body)]
+
+
+def indented_items(body: str) -> list[tuple[int, str]]:
+    """The same, each with how far it is indented."""
+    if not has_bullets(body):
+        return [(0, line.strip()) for line in _unruled(body) if line.strip()]
+    found, goes_on = list[tuple[int, list[str]]](), False
+    for line in (line.expandtabs(4) if line[:1] == "\t" else line for line in _unruled(body)):
         if item := _ITEM.fullmatch(line):
-            found.append([item[1].strip()])
+            found.append((len(line) - len(line.lstrip()), [item[1].strip()]))
         elif goes_on and line.strip():
-            found[-1].append(line.strip())
+            found[-1][1].append(line.strip())
         goes_on = bool(item or (goes_on and line.strip()))
-    return list(filter(None, (" ".join(parts).strip() for parts in found)))
+    return [(indent, text) for indent, parts in found if (text := " ".join(parts).strip())]
+
+
+def has_bullets(body: str) -> bool:
+    return any(map(_ITEM.fullmatch, _unruled(body)))
+
+
+def _unruled(body: str) -> list[str]:
+    return [line for line in body.split("\n") if not _RULE.fullmatch(line)]
 
 
 def as_list(results: Sequence[str]) -> str:

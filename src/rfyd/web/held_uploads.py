@@ -19,6 +19,8 @@ T = TypeVar("T")
 class UploadedTables:
     files: list[tuple[str, Callable[[], Preview]]] = field(default_factory=list)  # held until all have arrived
     whole: Preview | None = None
+    point: str = ""  # the steps with which it was read
+    why_none: str = ""  # where it holds no table, and is shown so that the player can point at one
 
 
 class HeldUploads(Generic[T]):

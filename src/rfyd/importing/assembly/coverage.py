@@ -3,9 +3,11 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
 from rfyd.importing.assembly.dice import totals
 from rfyd.importing.preview import Doubt, FoundTable
-from rfyd.importing.report import ImportReport, Where
+from rfyd.importing.report import ImportReport, Place, Where
 from rfyd.tables.model import Row, Table
 
 
@@ -23,7 +25,7 @@ def checked(table: Table, places: Sequence[Where], report: ImportReport, doubts:
     covered = 0  # an index into `possible`
     highest: tuple[int, int] | None = None
     for low, high, at in rolled:
-        start, stop = _indexes(possible, low, high)
+        start, stop = bisect_left(possible, low), bisect_right(possible, high)
         if possible and start == stop:
             report.doubt(places[at], f"{table.die} never gives {table.rows[at].span}, a row of “{table.name}”.")
         if not table.rows[at].text:
@@ -37,13 +39,8 @@ def checked(table: Table, places: Sequence[Where], report: ImportReport, doubts:
         highest = max(highest or (high, at), (high, at))
     if highest and covered < len(possible):
         gap(covered, len(possible), highest[1])
-    return report.found(table, doubts)
-
-
-def _indexes(possible: Sequence[int], low: int, high: int) -> tuple[int, int]:
-    if isinstance(possible, range) and possible.start <= low <= high < possible.stop:
-        return low - possible.start, high + 1 - possible.start
-    return bisect_left(possible, low), bisect_right(possible, high)
+    took = [(where.line, [row.text]) for where, row in zip(places, table.rows, strict=True) if isinstance(where, Place)]
+    return replace(report.found(table, doubts), took=took)
 
 
 def faults(table: Table) -> list[str]:

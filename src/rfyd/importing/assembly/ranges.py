@@ -31,8 +31,7 @@ def set_ranges(raw: RawTable, rows: list[RawRow], name: str, hint: str, report: 
         if not row.spans and not (row.key and NO_NUMBER.fullmatch(row.key)):
             what = f"“{shorten(row.key)}” is no number or range" if row.key else "this row has no number"
             report.doubt(row.where, f"{what}, so “{shorten(row.cells[0])}” is shown but never rolled.")
-            if row.key:
-                report.leave_out(row.where, row.key, "it is no number or range", expected=True)
+            report.leave_out(row.where, "it is no number or range", expected=True)
     if numbers == "upper":
         for below, row in zip([0, *(row.spans[-1].high for row in rolled)], rolled, strict=False):
             row.spans = (Span(min(below + 1, row.spans[-1].high), row.spans[-1].high),)
@@ -85,6 +84,8 @@ def _mend(rows: list[RawRow], die: str, report: ImportReport) -> None:
                 low, high = high, year  # 11-20 became November 2020
             report.notice(row.where, f"a spreadsheet turned a range into “{row.key}”: read as {low}-{high}.")
             row.spans = (Span(low, high), *row.spans[1:])
+        elif high == 0 < low < 100 and row is rows[-1]:  # as the dice show it, 76-0 ends on a hundred
+            row.spans = (Span(low, 100),)
         elif low > high:
             row.spans = (Span(high, low), *row.spans[1:])
             if low > 0:

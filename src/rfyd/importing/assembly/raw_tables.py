@@ -32,12 +32,17 @@ class RawTable:
     shares_title: bool = False
     in_note: bool = False  # Markdown, where [[Name]] is a link
     rolled_by_cell: bool = False  # its note rolls single columns of it
+    is_record: bool = False  # its columns are the fields of one result
     headings: list[str] = field(default_factory=list)  # every cell of its title and header
     other_lines: list[GridLine] = field(default_factory=list)  # what it took from its headings and wrapped lines
     doubts: list[Doubt] = field(default_factory=list)
 
     def spans(self) -> list[Span]:
         return [span for row in self.rows for span in row.spans]
+
+    def lines(self) -> list[tuple[int, list[str]]]:
+        """What it took from each line."""
+        return [*self.other_lines, *((row.where.line, [row.key, *row.cells]) for row in self.rows)]
 
     def take_heading(self, number: int, *texts: str) -> None:
         self.headings += filter(None, texts)

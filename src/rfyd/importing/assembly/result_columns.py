@@ -6,6 +6,7 @@ from itertools import groupby
 
 from rfyd.importing.assembly.headings import is_generic_label
 from rfyd.importing.assembly.raw_tables import RawRow, RawTable
+from rfyd.importing.parsing.blocks import GridLine
 from rfyd.importing.parsing.markup import plain
 from rfyd.importing.parsing.spans import DASHES
 from rfyd.importing.report import ImportReport
@@ -36,35 +37,41 @@ def by_table_column(raw: RawTable, report: ImportReport) -> list[RawTable]:
         return [raw]
     report.choose("columns", "split", ("joined",), f"The column “{names[at][:50]}” names each row's table", raw.where)
     labels = raw.labels[:at] + raw.labels[at + 1 :]
-    return [replace(raw, rows=rows, title=name, labels=labels, shares_title=False) for name, rows in parts.items()]
+    raw.other_lines += [GridLine(row.where.line, row.cells[at : at + 1]) for row in raw.rows]
+    raws = [replace(raw, rows=rows, title=name, labels=labels, shares_title=False) for name, rows in parts.items()]
+    return raws[:1] + [replace(each, other_lines=[]) for each in raws[1:]]
 
 
 def are_separate_tables(raw: RawTable, used: list[int], labels: list[str], report: ImportReport) -> bool:
-    """Columns of like entries under headings of their own are separate. Amounts and notes describe one result."""
+    """Amounts and notes describe one result, and a series is several tables. Anything else is asked about."""
     labels = [labels[at] for at in used]
-    columns = [[row.cells[at] for row in raw.rows if at < len(row.cells) and row.cells[at]] for at in used]
-    words = [sum(len(cell.split()) for cell in column) / len(column) for column in columns]
-    described = raw.kind == "weighted" or any(
-        is_generic_label(label) or fold(label) in _TABLE_HEADINGS or _is_detail(column, raw)
+    columns = [[row.cells[at] for row in raw.rows if row.cells[at]] for at in used]
+    # “Level 1” and “Level 2” are one chart twice over, and so are columns that share most of their results.
+    stems, results = {label.rstrip("0123456789+– -") for label in labels}, list(map(set, columns))
+    series = (len(stems) == 1 and stems.isdisjoint(labels)) or (
+        all(2 * len(own & results[0]) > len(own) for own in results) and not _are_amounts(columns[0])
+    )
+    one_result = raw.is_record or raw.kind == "weighted"
+    described = any(
+        is_generic_label(label)
+        or fold(label) in _TABLE_HEADINGS
+        or _are_amounts(column)
+        or len(column) < len(raw.spans())
         for label, column in zip(labels, columns, strict=True)
     )
-    # “Level 1” and “Level 2” are one chart twice over. Uneven ranges are the odds of one thing and its details.
-    series = len({re.sub(r"[\d\W]+", "", label) for label in labels}) == 1 and all(
-        map(re.compile(r"\d").search, labels)
-    )
+    words = [sum(len(cell.split()) for cell in column) / len(column) for column in columns]
     even = len({span.high - span.low for span in raw.spans()}) <= 1
     alike = (even and max(words) <= 3.5) or (len(used) > 2 and max(words) <= 2 * min(words))
-    split = raw.rolled_by_cell or (series and raw.kind != "weighted") or (alike and not described)
+    split = raw.rolled_by_cell or (not one_result and (series or (alike and not described)))
     chosen, other = ("split", "joined") if split else ("joined", "split")
     message = "Each result column became a table" if split else "Several columns were joined into one result"
-    if raw.rolled_by_cell or series or described:
-        return report.choose("columns", chosen, (other,), message, raw.where) == "split"
-    return report.guess("columns", chosen, (other,), message, raw.where, changes_roll=False) == "split"
+    is_name_and_notes = not alike and words[0] * 2 < max(words)
+    is_clear = raw.rolled_by_cell or series or one_result or described or is_name_and_notes
+    ask = report.choose if is_clear else report.guess
+    return ask("columns", chosen, (other,), message, raw.where) == "split"
 
 
-def _is_detail(column: list[str], raw: RawTable) -> bool:
-    """A column of amounts, of a few values over and over, or with holes in it."""
+def _are_amounts(column: list[str]) -> bool:
     filled = [cell for cell in column if cell.strip(DASHES)]
-    amounts = sum(len(cell) < 2 or bool(_AMOUNT.fullmatch(cell) and re.search(r"\d", cell)) for cell in filled)
-    holes = raw.kind != "list" and len(column) < len(raw.rows)
-    return holes or 2 * amounts >= len(filled) or 2 * len(set(filled)) <= len(filled)
+    amounts = (len(cell) < 2 or (_AMOUNT.fullmatch(cell) and any(map(str.isdigit, cell))) for cell in filled)
+    return 2 * sum(map(bool, amounts)) >= len(filled)

@@ -1,6 +1,7 @@
 """From a raw table to tables with a name, a die and finished rows."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -24,8 +25,13 @@ _AMOUNT = re.compile(r"(?=\D*\d)[\d\Wdx]+")
 
 
 def tables_of(raws: list[RawTable], fallback_name: str, report: ImportReport) -> list[FoundTable]:
+    doubts = defaultdict(list)  # a doubt about a line is about each table that has a part of it
+    for number, doubt in report.take_doubts():
+        doubts[number].append(doubt)
+    for raw in raws if doubts else ():
+        raw.doubts += [doubt for number in sorted(doubts.keys() & dict(raw.lines())) for doubt in doubts[number]]
     parts = (part for raw in raws for part in by_table_column(raw, report))
-    return [found for part in parts for found in _tables_of(part, fallback_name, report)]
+    return [found for part in parts for found in _tables_of(part, fallback_name or "Pasted table", report)]
 
 
 def _tables_of(raw: RawTable, fallback_name: str, report: ImportReport) -> Iterator[FoundTable]:
@@ -34,7 +40,9 @@ def _tables_of(raw: RawTable, fallback_name: str, report: ImportReport) -> Itera
     labels = [die_in(plain(label))[1] for label in raw.labels]
     width = max((len(row.cells) for row in raw.rows), default=0)
     labels += [""] * (width - len(labels))
-    used = [at for at in range(width) if any(at < len(row.cells) and row.cells[at] for row in raw.rows)]
+    for row in raw.rows:
+        row.cells = row.cells + [""] * (width - len(row.cells))
+    used = [at for at in range(width) if any(row.cells[at] for row in raw.rows)]
     split = len(used) > 1 and are_separate_tables(raw, used, labels, report)
     doubts = raw.doubts + [doubt for _, doubt in report.take_doubts()]
     headings = tuple(dict.fromkeys(filter(None, map(plain, [raw.title, *raw.headings]))))
@@ -48,18 +56,23 @@ def _tables_of(raw: RawTable, fallback_name: str, report: ImportReport) -> Itera
         rows = _with_text(raw, columns, labels, report, keep_blank=not split or raw.kind != "list")
         die = set_ranges(raw, rows, name, title_die, report)
         if not any(row.spans for row in rows) or not any(row.cells[0] for row in rows):
-            written = [*headings, *(cell for row in raw.rows[:20] for cell in (row.key, *row.cells))]
-            report.leave_out(raw.where, " ".join(written), "it has no row to roll")
+            report.leave_out(raw.where, "it has no row to roll")
             report.take_doubts()
             continue
-        aliases = [f"{alias}/{labels[at]}" for alias in raw.aliases for at in columns if labels[at]]
-        aliases += _whole_row_aliases(raw, number if split else 0)
+        aliases = [f"{alias}/{label}" for alias in raw.aliases if label]
+        aliases += _whole_row_aliases(raw, number if split else 0) if len(columns) == 1 else raw.aliases
         aliases += [label] if split and label else [title] if title != name and not raw.shares_title else []
         group = tidy_name(title if raw.shares_title and title != name else plain(raw.group))
         placed = _sorted_rows(rows)
         table = Table(name, die, tuple(row for row, _ in placed), group=group, aliases=tuple(filter(None, aliases)))
         found = checked(table, [where for _, where in placed], report, doubts)
-        yield replace(found, headings=headings)
+        kept = {row.where: row for row in rows}
+        took = [
+            (row.where.line, [row.key * bool(kept[row.where].spans), *(row.cells[at] for at in columns)])
+            for row in raw.rows
+            if row.where in kept
+        ]
+        yield replace(found, headings=headings, took=[*raw.other_lines, *took])
 
 
 def _whole_row_aliases(raw: RawTable, column: int) -> list[str]:
@@ -96,16 +109,11 @@ def _with_text(
     """The rows, each with these columns as its one result."""
     rows = []
     for row in raw.rows:
-        cells = [
-            (labels[at], text)
-            for at in columns
-            if at < len(row.cells) and (text := result_text(row.cells[at], row.where, report, in_note=raw.in_note))
-        ]
+        texts = ((at, result_text(row.cells[at], row.where, report, in_note=raw.in_note)) for at in columns)
+        cells = [(labels[at], text) for at, text in texts if text]
         if cells or (keep_blank and row.spans):
             text = _joined(cells) if len(columns) > 1 or not cells else cells[0][1]
             rows.append(RawRow(row.where, row.key, row.spans, [text]))
-        elif written := " ".join(cell for at in columns for cell in row.cells[at : at + 1]).strip():
-            report.leave_out(row.where, written, "it has no words to show")
     return rows
 
 

@@ -64,10 +64,6 @@ def column_groups(lines: list[GridLine], report: ImportReport) -> list[ColumnGro
     numbers = {at: found for at, cells in filled.items() if (found := _numbers(cells, alone, tops[at]))}
     if len(columns) < 2 or not numbers:
         return []
-    if len(columns) > 2 and _only_counts_rows(numbers, columns):
-        counts = " ".join(filled[columns[0]][:20])
-        report.leave_out(f"column {columns[0] + 1}", counts, "it only counts the rows, whose rolls stand beside it")
-        del numbers[columns.pop(0)]
     weights = [
         at for at, each in numbers.items() if is_weight_heading(each.heading) and not (each.ranged and each.running)
     ]
@@ -85,16 +81,6 @@ def column_groups(lines: list[GridLine], report: ImportReport) -> list[ColumnGro
         if report.guess("numbers", "weights", ("ranges", "none"), message, where) == "weights":
             return [ColumnGroup(keys, columns[:-1], weighted=True)]
     return _grouped(keys or weights or list(numbers)[: bool(report.option("numbers"))], columns)
-
-
-def _only_counts_rows(numbers: dict[int, _Numbers], columns: list[int]) -> bool:
-    """Whether the first column is a database's id or a data frame's index, in front of the real rolls."""
-    ids = numbers.get(columns[0])
-    if not ids or ids.ranged or fold(ids.heading) not in ("", "id", "index", "#") or share_in_sequence(ids.spans) < 1:
-        return False
-    rolls = [numbers[at] for at in _key_columns({at: numbers[at] for at in list(numbers)[1:]}, columns[1:])]
-    headings = fold("|".join(each.heading for each in rolls if len(each.spans) == len(ids.spans)))
-    return bool(_BOUNDS.fullmatch(headings) or (re.search(r"d\d|roll|range", headings) and rolls[0].running))
 
 
 def _numbers(cells: list[str], alone: list[bool], top: int) -> _Numbers | None:

@@ -1,71 +1,73 @@
 """Finds the tables among the blocks of a note or a web page, and their names in the headings and captions."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rfyd.importing.assembly.accounting import Accounts
 from rfyd.importing.assembly.dice import totals
 from rfyd.importing.assembly.die_inference import die_in
-from rfyd.importing.assembly.headings import is_generic_label, is_title
+from rfyd.importing.assembly.headings import is_title
 from rfyd.importing.assembly.raw_tables import RawRow, RawTable
 from rfyd.importing.layout.continuations import joined
+from rfyd.importing.layout.evidence import ask_for_evidence, is_offered
 from rfyd.importing.layout.grid import read_grid
 from rfyd.importing.layout.pasted import read_pasted
-from rfyd.importing.layout.plausibility import DIE_SIZES, NOT_ROLLED, Page, is_kept
 from rfyd.importing.layout.text_lines import row_start, unfolded
-from rfyd.importing.parsing.blocks import Block, Code, Grid, Heading, ItemList, Prose, TextLine
+from rfyd.importing.parsing.blocks import Block, Code, Grid, GridLine, Heading, ItemList, Prose, TextLine
+from rfyd.importing.parsing.dice_roller import ROLLER
 from rfyd.importing.parsing.markdown import BLOCK_ID, BOLD_LINE
 from rfyd.importing.parsing.markup import plain
 from rfyd.importing.parsing.spans import read_spans, share_in_sequence
 from rfyd.importing.report import ImportReport, Place
+from rfyd.importing.source import HEADING, Why
 
-_BUTTON = re.compile(r"`dice: ?[\dd]*\[[^`]*`")  # rolls the table below it, and may stand between that and its caption
 _CAPTION = re.compile(r"[*_]*(?:Table ?[\d.-]*)?: +(.{1,80}?)[*_]*")  # Pandoc's, which may stand above or below
 _Body = list[Prose | Code | Grid | ItemList]
-_WHY_LEFT_OUT: dict[type, str] = {Prose: "it is prose", Code: "it is code or a comment"}
+_WHY_LEFT_OUT: dict[type, Why] = {Prose: Why("it is prose"), Code: Why("it is code or a comment")}
+_NOT_ROLLED = Why("nothing says that it is rolled on")
 
 
 def read_document(blocks: list[Block], note: str, title: str, report: ImportReport) -> list[RawTable]:
     """`note` is what other notes call this one, and `title` names the tables that stand under no heading."""
-    sections = [(heading, group, body, dict(_read(body, report))) for heading, group, body in _sections(blocks)]
-    parts = [block for _, _, body, _ in sections for block in body]
-    found = [raw for *_, lead_ins in sections for raw in lead_ins]
-    prose = (line.text for block in parts if isinstance(block, Prose) for line in block.lines)
+    sections = [(heading, group, body, list(_read(body, report))) for heading, group, body in _sections(blocks)]
+    found = [raw for *_, own in sections for raw in own]
+    prose = (line.text for block in blocks if isinstance(block, Prose) for line in block.lines)
     loose = [text for text in prose if text.strip() and not row_start(text)]
     has_sentences = any(len(text.split()) > 2 and not is_title(text) for text in loose)
-    page = Page(
-        has_prose=has_sentences or len(loose) > sum(len(raw.rows) for raw in found),
-        has_numbered_tables=any(raw.kind != "list" for raw in found),
-        is_about_tables=sum(bool(raw.die) or len(raw.spans()) in DIE_SIZES for raw in found) > 2,
-    )
+    among_prose = has_sentences or len(loose) > sum(len(raw.rows) for raw in found)
+    has_rolls = any(raw.kind != "list" for raw in found)
+
+    def is_aside(raw: RawTable) -> bool:
+        return among_prose or (has_rolls and raw.kind == "list" and not raw.labels)
+
     raws = []
-    for heading, group, _, lead_ins in sections:
-        kept = []
-        for raw in joined(list(lead_ins), report):
-            named = replace(raw, title=raw.title or heading or title)
-            if is_kept(named, report, page, f"{note} {group} {named.title} {lead_ins[raw][-100:]}"):
-                kept.append(raw)
-            else:
-                report.choose("lists", "numbered", ("all",), NOT_ROLLED, raw.where)
+    for heading, group, _, own in sections:
+        named = ((raw, replace(raw, title=raw.title or heading or title)) for raw in joined(own, report))
+        kept = [raw for raw, each in named if is_offered(each, report, among_prose=is_aside(raw), in_note=True)]
         for raw in kept:
             raw.group = heading if raw.title else group
             raw.aliases += [note + alias for alias in raw.aliases]
             raw.aliases += [f"{note}#{plain(heading)}"] if heading and len(kept) == 1 else []
-        _share(heading or title, [raw for raw in kept if not raw.title], lead_ins)
+        untitled = [raw for raw in kept if not raw.title]
+        for raw in untitled:  # several under one heading go by their columns' names
+            raw.title, raw.shares_title = heading or title, len(untitled) > 1 and not raw.variant
         raws += kept
     if len(raws) == 1:
         raws[0].aliases.append(note)
         subtitle = ": " in raws[0].title and raws[0].group  # “Category: People” under the note's own title
         raws[0].title = title or subtitle or raws[0].title
-    accounts = Accounts(raws, report)
-    for block in parts:
-        if isinstance(block, Grid) and accounts.has_any(block.lines):
-            accounts.leave_out_rest(block.lines)
+    ask_for_evidence(raws, report, is_whole_file=not among_prose)
+    read = {row.where.line for raw in raws for row in raw.rows}
+    for block in blocks:
+        if isinstance(block, Heading):
+            report.list_lines([TextLine(block.number, block.text)], HEADING)
+        elif isinstance(block, ItemList):
+            items = zip(block.keys, block.items, strict=True)
+            lines = ((key * (not at), line) for key, item in items for at, line in enumerate(item.lines))
+            report.list_lines((GridLine(at, [key, text] if key else [text]) for key, (at, text) in lines), _NOT_ROLLED)
         else:
-            why = _WHY_LEFT_OUT.get(type(block), "nothing says that it is rolled on")
-            accounts.leave_out_rest(block.lines, why, expected=True)
+            is_table = isinstance(block, Grid) and any(line.number in read for line in block.lines)
+            report.list_lines(block.lines, None if is_table else _WHY_LEFT_OUT.get(type(block), _NOT_ROLLED))
     return raws
 
 
@@ -108,20 +110,19 @@ def _as_prose(block: ItemList) -> Prose:
     return Prose([TextLine(line.number, f"{key}. {line.text}") if key else line for line, key in lines])
 
 
-def _read(body: _Body, report: ImportReport) -> Iterator[tuple[RawTable, str]]:
-    """Each table, with the line that leads in to it."""
+def _read(body: _Body, report: ImportReport) -> Iterator[RawTable]:
     texts = (block.lines if isinstance(block, Prose) else [] for block in [*body, None])
-    around = [[line for line in lines if line.text.strip() and not _BUTTON.fullmatch(line.text)] for lines in texts]
+    around = [[line for line in lines if line.text.strip() and not ROLLER.fullmatch(line.text)] for lines in texts]
     first = next((at for at, block in enumerate(body) if isinstance(block, Grid)), 0)
     captions_follow = not any(_CAPTION.fullmatch(line.text) for line in around[first - 1][-1:])
     for at, block in enumerate(body):
         if isinstance(block, Prose):
-            yield from ((raw, "") for raw in read_pasted(block.lines, report, among_prose=True))
+            yield from read_pasted(block.lines, report, among_prose=True)
         elif isinstance(block, Grid | ItemList):
             above, below = around[at - 1], around[at + 1]
             for raw in read_grid(block.lines, report, True) if isinstance(block, Grid) else _listed(block, report):
                 _describe(raw, above, below, captions_follow)
-                yield raw, above[-1].text if above else ""
+                yield raw
 
 
 def _describe(raw: RawTable, above: list[TextLine], below: list[TextLine], captions_follow: bool) -> None:
@@ -136,8 +137,7 @@ def _describe(raw: RawTable, above: list[TextLine], below: list[TextLine], capti
             raw.take(number, text)
     for number, text in above[-1:]:
         said = die_in(plain(text))[0]
-        names_die = said and len(above) == 1 and _is_label(text)
-        if not raw.title and (BOLD_LINE.fullmatch(text) or names_die) and not _CAPTION.fullmatch(text):
+        if not raw.title and BOLD_LINE.fullmatch(text) and not _CAPTION.fullmatch(text):
             raw.title = plain(text).strip(" :")
             raw.take(number, text)
         if (faces := totals(said) if said else ()) and not raw.die:
@@ -147,7 +147,7 @@ def _describe(raw: RawTable, above: list[TextLine], below: list[TextLine], capti
 
 
 def _listed(block: ItemList, report: ImportReport) -> list[RawTable]:
-    keys = [item.key for item in block.items]
+    keys = block.keys
     if report.option("lists") == "none" or keys in ([""], ["1"]):
         return []
     raw = RawTable(Place(block.items[0].lines[0].number))
@@ -158,8 +158,6 @@ def _listed(block: ItemList, report: ImportReport) -> list[RawTable]:
     starts = [None if keys[0] or text.startswith("[") else row_start(text) for text in texts]
     numbers = [start.spans for start in starts if start]
     bullets_have_numbers = 2 * len(numbers) > len(keys) and share_in_sequence(numbers) > 0.6
-    if keys[0] and len(set(keys)) == 1:  # Markdown counts “1. 1. 1.” up by itself
-        keys = [str(int(keys[0]) + at) for at in range(len(keys))]
     for item, key, text, start in zip(block.items, keys, texts, starts, strict=True):
         key, text = (start.key, text[start.start :]) if bullets_have_numbers and start else (key, text)
         raw.rows.append(RawRow(Place(item.lines[0].number), key, read_spans(key), [text]))
@@ -170,25 +168,3 @@ def _listed(block: ItemList, report: ImportReport) -> list[RawTable]:
     elif not bullets_have_numbers:
         raw.kind = "list"
     return [raw]
-
-
-def _share(heading: str, raws: list[RawTable], lead_ins: dict[RawTable, str]) -> None:
-    """Tables under one heading go by their columns' names. Where those are alike, a lead-in or block id is added."""
-    names = [tuple(label for label in raw.labels if not is_generic_label(plain(label))) for raw in raws]
-    repeats = Counter(names)
-    for raw in raws:
-        rivals = [each for each in raws[:20] if not (raw.variant and each.variant and raw.labels == each.labels)]
-        raw.title = heading
-        raw.shares_title = any(each is not raw and (each.kind != "list" or raw.kind == "list") for each in rivals)
-    for raw, name in zip(raws, names, strict=True):
-        if repeats[name] > 1 and not raw.variant:
-            words = plain(lead_ins[raw][:200])
-            chosen_ids = (each[1:] for each in raw.aliases if re.fullmatch(r"\^(?![0-9a-f]{6}$).*", each))
-            raw.variant = (
-                die_in(words)[1].rstrip(":") if words[-1:] == ":" and _is_label(words) else next(chosen_ids, "")
-            )
-
-
-def _is_label(text: str) -> bool:
-    """“By night:” is one, and “Roll 1d6:” is not."""
-    return is_title(text) and len(text.split()) < 6 and not re.search("oll|`", text)

@@ -1,29 +1,31 @@
 """Finds the tables in a grid of cells: which columns hold numbers, and where each table starts and stops."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from rfyd.importing.assembly.dice import digit_die
 from rfyd.importing.assembly.die_inference import die_in
-from rfyd.importing.assembly.headings import is_generic_label, is_list_heading, is_roll_heading, is_title
+from rfyd.importing.assembly.headings import is_list_heading, is_roll_heading, is_title
 from rfyd.importing.assembly.raw_tables import RawRow, RawTable
 from rfyd.importing.layout.columns import ColumnGroup, as_one_column, column_groups, is_weight_heading
 from rfyd.importing.layout.continuations import joined
-from rfyd.importing.layout.text_lines import row_start
 from rfyd.importing.limits import MAX_CELLS, MAX_COLUMNS, limit
 from rfyd.importing.parsing.blocks import GridLine
 from rfyd.importing.parsing.markup import plain
-from rfyd.importing.parsing.spans import DASHES, NO_NUMBER, Span, digits, follows, read_spans, share_in_sequence
+from rfyd.importing.parsing.spans import NO_NUMBER, Span, digits, follows, read_spans, share_in_sequence
 from rfyd.importing.report import ImportReport, Place
 from rfyd.names import fold
 from rfyd.tables.model import MAX_ROWS
 
 WRAPPED = "A line with no number was joined to the row above it"
-ROUND_COUNTS = (10, 20, 50, 100, 200, 1000)  # usual list lengths: with one line more, the first is likely a title
+# Usual list lengths: with one line more, the first is likely a title.
+ROUND_COUNTS = (10, 12, 20, 30, 36, 50, 100, 200, 1000)
 
 
-def read_grid(lines: list[GridLine], report: ImportReport, has_header: bool = False) -> list[RawTable]:
-    """`has_header` says that the first line is a header if it is not blank, as in Markdown."""
+def read_grid(
+    lines: list[GridLine], report: ImportReport, has_header: bool = False, keys: Sequence[int] = ()
+) -> list[RawTable]:
+    """`has_header` says that the first line is a header if it is not blank. `keys` are known to hold the rolls."""
     lines = [GridLine(number, list(map(str.strip, cells))) for number, cells in lines]
     has_header = has_header and any(lines[0].cells)
     width = max((at + 1 for line in lines for at, cell in enumerate(line.cells) if cell), default=0)
@@ -37,6 +39,10 @@ def read_grid(lines: list[GridLine], report: ImportReport, has_header: bool = Fa
             cells[width - 1] = "|".join(cells[width - 1 :])
     for _, cells in lines:
         cells[width:] = [""] * (width - len(cells))
+    if keys:
+        return _Reader(report, has_header).group(
+            lines, ColumnGroup([*keys], sorted({*range(width)} - {*keys}) or [*keys])
+        )
     raws: list[RawTable] = []
     for block in _blocks(lines):
         raws += _Reader(report, has_header).block(block, may_be_remark=bool(raws))
@@ -61,63 +67,15 @@ def _blocks(lines: list[GridLine]) -> Iterator[list[GridLine]]:
         yield block
 
 
-def _sideways(lines: list[GridLine]) -> list[GridLine]:
-    """The grid turned on its side, if its numbers run along its first row and not down a column."""
-    along = [spans for cell in lines[0].cells if (spans := read_spans(cell))]
-    if not 1 < len(lines) <= 20 or len(along) < max(3, len(lines[0].filled()) - 1) or share_in_sequence(along) < 1:
-        return []
-    if any(map(read_spans, lines[1].filled())) or along[0][0].low > 3:
-        return []
-    columns = zip(*(line.cells for line in lines), strict=True)
-    return [GridLine(lines[0].number, list(cells)) for cells in columns if any(cells)]
-
-
-def _without_dash_column(lines: list[GridLine]) -> list[GridLine]:
-    """To keep Excel from making dates of them, people type a range in three cells: 1, a dash, and 2."""
-    for at in range(1, len(lines[0].cells) - 2):
-        signs = [cells for _, cells in lines if cells[at]]
-        if all(
-            cells[at] in (*DASHES, "to") and read_spans(cells[at - 1]) and read_spans(cells[at + 1]) for cells in signs
-        ):
-            for cells in signs:
-                cells[at] = ""
-    return lines
-
-
-def _keys_apart(lines: list[GridLine]) -> list[GridLine]:
-    """The grid with “1. Ash” in two cells, if nearly all of its cells are like that."""
-    sample = [row_start(cell) for line in lines[1:20] for cell in line.filled()]
-    keyed = sum(bool(lead and lead.initial and (lead.mark or lead.initial.isupper())) for lead in sample)
-    if 5 * keyed <= 4 * len(sample):
-        return lines
-
-    def apart(cell: str) -> tuple[str, str]:
-        lead = row_start(cell)
-        return (lead.key, cell[lead.start :]) if lead else ("", cell)
-
-    return [GridLine(number, [part for cell in cells for part in apart(cell)]) for number, cells in lines]
-
-
 class _Reader:
     def __init__(self, report: ImportReport, has_header: bool) -> None:
         self.report, self.has_header = report, has_header
 
     def block(self, lines: list[GridLine], may_be_remark: bool = False) -> list[RawTable]:
-        groups = []
-        if self.report.option("numbers") != "none":
-            if (turned := _sideways(lines)) and (raws := _Reader(self.report, has_header=False).block(turned)):
-                taken = {text for raw in raws for row in raw.rows for text in row.cells}.union(raws[0].headings)
-                for line in lines[1:]:
-                    raws[0].take(line.number, *(cell for cell in line.cells if cell in taken))
-                return raws
-            lines = _keys_apart(_without_dash_column(lines))
-            groups = column_groups(lines, self.report)
+        groups = [] if self.report.option("numbers") == "none" else column_groups(lines, self.report)
         if not groups:
             return [] if may_be_remark and len(lines) < 3 else [self.unnumbered(lines)]
-        raws = self.matrix(lines, groups) or [raw for group in groups for raw in self.group(lines, group)]
-        for raw in raws[:1] if is_roll_heading(lines[0].cells[0]) else ():
-            raw.take(lines[0].number, lines[0].cells[0])  # it may head a column that only counts the rows
-        return raws
+        return self.matrix(lines, groups) or [raw for group in groups for raw in self.group(lines, group)]
 
     def matrix(self, lines: list[GridLine], groups: list[ColumnGroup]) -> list[RawTable]:
         """A square whose rows are one die and whose columns are another."""
@@ -143,6 +101,8 @@ class _Reader:
 
     def group(self, lines: list[GridLine], group: ColumnGroup) -> list[RawTable]:
         own = sorted(group.keys + group.results)
+        if {*range(group.results[0], group.results[-1])} - {*own} and not self.report.option("columns"):
+            self.report.doubt(Place(lines[-1].number), "an empty column parts its results, which may be two tables.")
         blanked = (
             GridLine(number, [cell if at in own else "" for at, cell in enumerate(cells)]) for number, cells in lines
         )
@@ -167,6 +127,8 @@ class _Reader:
         start = heading.index(True) + 1 if True in heading else int(len(lines[0].filled()) == 1)
         raw = self.started(lines[:start], lines[min(start, len(lines) - 1)], key, group.results)
         raw.kind = "weighted"
+        if any(read_spans(lines[-1].cells[at]) for at in group.results):  # as a list of gear has
+            self.report.guess("numbers", "weights", ("none",), "One of several figures was read as odds", raw.where)
         for line in lines[start:]:
             cells = [line.cells[at] for at in group.results]
             if any(cells) and fold(" ".join(cells)).strip(" :") not in ("total", "sum"):
@@ -241,30 +203,28 @@ class _Reader:
             *above, header = above
             raw.take_heading(header.number, *header.cells)
             raw.key_label, raw.labels = header.cells[key], [header.cells[at] for at in results]
-            raw.die, rest = die_in(plain(raw.key_label))
-            if raw.die and rest and not is_roll_heading(rest) and all(map(is_generic_label, raw.labels)):
-                raw.labels[:1] = [rest]
+            raw.die = die_in(plain(raw.key_label))[0]
         _add_title(raw, above)
         return raw
 
     def unnumbered(self, lines: list[GridLine]) -> RawTable:
         wide = next((row for row, line in enumerate(lines[:10]) if len(line.filled()) > 1), None)
         first, *rows = lines[wide or 0 :]
-        raw = RawTable(Place(first.number), "list")
+        raw = RawTable(Place(first.number or lines[-len(rows)].number), "list")  # the keys of JSON have no line
         _add_title(raw, lines[: wide or 0])
         repeats = any(cell and cell == row.cells[at] for row in rows[:200] for at, cell in enumerate(first.cells))
         sure = any(is_list_heading(plain(cell)) for cell in first.filled())
         likely = sure or (wide is not None and not repeats)
-        unsure = not sure and (len(rows) + likely in ROUND_COUNTS or (wide is not None and repeats))
+        unsure = not sure and (wide is not None or len(rows) in ROUND_COUNTS)
         if (self.has_header and not self.report.option("header")) or is_named(likely, unsure, raw.where, self.report):
             raw.labels, raw.die = first.cells, die_in(plain(first.filled()[0]))[0]
             raw.take_heading(first.number, *first.cells)
-        raw.rows = [
-            RawRow(Place(line.number), "", (), line.cells) for line in ([first] if not raw.labels else []) + rows
-        ]
+        raw.rows = [RawRow(Place(line.number), "", (), line.cells) for line in (rows if raw.labels else [first, *rows])]
         if rows and all(map(_ranges_run_along, rows)):
             message = "each row has ranges of its own, which are not rolled. Make a table of each."
             self.report.doubt(Place(rows[0].number), message)
+        elif rows and share_in_sequence(list(filter(None, map(read_spans, first.cells)))) == 1:
+            self.report.doubt(raw.where, "its rolls may run along this row. If they do, point at them.")
         return raw
 
 

@@ -14,12 +14,10 @@ from rfyd.importing.layout.row_detection import Run, is_table, runs_in
 from rfyd.importing.layout.text_lines import RowStart, columns_of, row_start, unfolded
 from rfyd.importing.parsing.blocks import GridLine, TextLine
 from rfyd.importing.parsing.markup import plain
-from rfyd.importing.parsing.spans import read_spans, share_in_sequence
 from rfyd.importing.report import ImportReport, Place
 
 _GAP = re.compile(r"\s{2,}")
 _MARGIN_LABEL = re.compile(r"(?<=\S)\s{8,}([A-Z][A-Z ]{1,30}|\d{1,3})$")
-_LEFT_LABEL = re.compile(r" {0,4}[A-Z]{3,20}(?: [A-Z]{1,20}){0,2} +(?=\d)")
 _PAGE_FURNITURE = re.compile(
     r"(?:[Pp]age )?\W{0,2}\d{1,4}(?: of \d+)?\W{0,2}|[^a-z]*[A-Z]{3}[^a-z]*|.*\S\s{6,}\d{1,4}|\W+"
     r"|(?:\d{1,4}\W+)?(?i:chapter|part|appendix) \w{1,4} ?[|:•·–—].*"
@@ -33,23 +31,11 @@ def read_pasted(lines: list[TextLine], report: ImportReport, *, among_prose: boo
     if not any(row_start(line.text) for line in lines):
         return []
     lines = [TextLine(number, text.replace("\f", "").expandtabs().rstrip()) for number, text in lines]
-    readers = [_Reader(unfolded(column), report) for column in columns_of(list(_without_left_labels(lines)), report)]
+    readers = [_Reader(unfolded(column), report) for column in columns_of(lines, report)]
     if not any(is_table(run, reader.lines, among_prose) for reader in readers for run in reader.runs):
         return []
     whole = joined(sorted((raw for reader in readers for raw in reader.tables()), key=lambda raw: raw.where), report)
     return [each for raw in whole for each in _in_cells(raw, report)]
-
-
-def _without_left_labels(lines: list[TextLine]) -> Iterator[TextLine]:
-    """A chapter's name in the left margin hides the number of the row beside it, which lines up with the row above."""
-    indent = 0
-    for number, text in lines:
-        label = _LEFT_LABEL.match(text)
-        if label and abs(label.end() - indent) <= 1 and row_start(text[label.end() :]):
-            text = " " * label.end() + text[label.end() :]
-        if lead := row_start(text):
-            indent = lead.indent
-        yield TextLine(number, text)
 
 
 class _Reader:
@@ -63,7 +49,7 @@ class _Reader:
             raw = self.started(self.lines[done : run[0][0]], run)
             group = raw.group = raw.group or group
             stop = self.runs[index + 1][0][0] if index + 1 < len(self.runs) else len(self.lines)
-            done = self.add_rows_below_numbers(raw, run, stop) or self.add_rows(raw, run, stop)
+            done = self.add_rows(raw, run, stop)
             yield raw
 
     def add_rows(self, raw: RawTable, run: Run, stop: int) -> int:
@@ -75,21 +61,6 @@ class _Reader:
         for (at, lead), end in zip(run, ends, strict=True):
             self.add_row(raw, at, lead, self.lines[at + 1 : end])
         return ends[-1]
-
-    def add_rows_below_numbers(self, raw: RawTable, run: Run, stop: int) -> int:
-        """Some PDFs give a table column by column: all of its numbers, then all of its results. 0 if this is none."""
-        between = self.lines[run[0][0] : run[-1][0]]
-        if any(lead.initial for _, lead in run) or sum(bool(line.text) for line in between) >= len(run):
-            return 0
-        below = [at for at in range(run[-1][0] + 1, stop) if self.lines[at].text]
-        if not len(run) <= len(below) <= len(run) + (2 if stop < len(self.lines) else 0):
-            self.report.doubt(raw.where, f"{len(run)} numbers come before {len(below)} lines, and cannot be paired.")
-            return 0
-        self.report.doubt(raw.where, "the numbers come before their results, and were paired with them in order.")
-        for (own, lead), at in zip(run, below, strict=False):
-            raw.rows.append(RawRow(Place(self.lines[at].number), lead.key, lead.spans, [self.lines[at].text.strip()]))
-            raw.take(*self.lines[own])
-        return below[len(run) - 1] + 1
 
     def end_of(self, at: int, lead: RowStart, stop: int, sentences: bool) -> int:
         """Where a table's last row ends, and what follows the table begins."""
@@ -132,8 +103,6 @@ class _Reader:
         raw = RawTable(Place(self.lines[top].number))
         above = [line for line in above if re.search(r"\w", line.text)]
         words, nearest = plain(above[-1].text) if above else "", above[-5:]
-        half = words[: len(words) // 2]
-        words = half if words == f"{half} {half}" else words  # the header of each column of the page
         die, rest = die_in(words)
         if len(above) > 1 and is_title(words) and is_roll_heading(above[-2].text):  # a header with a cell on each line
             raw.labels, raw.die = [above.pop().text], die_in(plain(above.pop().text))[0]
@@ -162,11 +131,9 @@ class _Reader:
 
 
 def _in_cells(raw: RawTable, report: ImportReport) -> list[RawTable]:
-    """Rows that all have the same cells, with wide gaps or ranges between them, are a grid."""
+    """Rows that all have the same cells, with wide gaps between them, are a grid."""
     texts = [entry.cells[0] for entry in raw.rows]
-    firsts = [spans for text in texts if (spans := read_spans(text.partition(" ")[0]))]
-    # A second column of ranges runs on down the rows. The “1-4” of “1-4 wolves” does not.
-    rows = list(map(_cells if share_in_sequence(firsts) >= 0.5 else _GAP.split, texts))
+    rows = list(map(_GAP.split, texts))
     width, count = Counter(map(len, rows)).most_common(1)[0]
     labels = raw.labels if len(raw.labels) > 1 else " ".join(raw.labels).split()
     if width == 1 and 1 < len(labels) == min(map(len, map(str.split, texts))) and all(map(str.istitle, texts)):
@@ -187,14 +154,3 @@ def _in_cells(raw: RawTable, report: ImportReport) -> list[RawTable]:
         each.title, each.group, each.headings = raw.title, raw.group, raw.headings + each.headings
         each.other_lines += raw.other_lines
     return found
-
-
-def _cells(text: str) -> list[str]:
-    cells: list[str] = []
-    while len(cells) < 20 and (first := text.split(None, 1)[:1]) and len(text.split(None, 1)) > 1:
-        spans = read_spans(first[0])
-        if not spans or (spans[0].low == spans[0].high and not _GAP.match(text, len(first[0]))):
-            break
-        cells.append(first[0])
-        text = text.split(None, 1)[1]
-    return cells + _GAP.split(text)

@@ -21,35 +21,17 @@ _BULLET = re.compile(r"^(?:[-*+–] +|[•◦▪·‣●] *)")
 _KEY = rf"(?P<key>[\d⚀-⚅]{{1,4}}(?: ?[{DASHES}] ?[\d⚀-⚅]{{1,4}})?)"
 _GLUED = re.compile(rf"{_KEY} ?(?P<text>[A-ZÀ-Þ“\"].*)")  # a web page's cells, copied with nothing between them
 _TRAILING = re.compile(rf"(?=.*[\d⚀-⚅]\)?$)(?P<text>.*?[^{DASHES}\s\d.:(])[{DASHES}\s.:(]++{_KEY}\)?")
-_RANGE_START = re.compile(rf"\s*([0-9]{{1,3}})[{DASHES}]\s*")
 _NAMES_A_DIE = re.compile(r"\s*\(?d\d+\)? +[A-Z].{0,100}$|.{1,100}\(\d?d\d+\):\s*$")
-_MARKS = re.compile(r"[|/=*#\t]")
 _RULE = re.compile(r"[-=_*~ ]{3,}")
 
 
 def read_text(lines: list[TextLine], report: ImportReport) -> list[RawTable]:
     if report.option("format") == "list" or report.option("numbers") in ("none", "weights"):
         return _read_lists(lines, report)
-    whole = _whole_ranges(lines)
-    raws = read_pasted(whole, report) or read_pasted(_numbers_in_front(whole, report), report)
+    raws = read_pasted(lines, report) or read_pasted(_numbers_in_front(lines, report), report)
     if sum(bool(_NAMES_A_DIE.match(line.text)) for line in lines) > 2 * len(raws) > 0:
         raws = []  # most of its tables have no numbers
-    for raw in raws[:1] if len(whole) < len(lines) else ():
-        for line in sorted(set(lines) - set(whole)):
-            raw.take(*line)
     return raws or _read_lists(lines, report)
-
-
-def _whole_ranges(lines: list[TextLine]) -> list[TextLine]:
-    """A narrow column breaks “01-50” after its dash."""
-    whole: list[TextLine] = []
-    for line in lines:
-        low = _RANGE_START.fullmatch(whole[-1].text) if whole else None
-        if low and (high := row_start(line.text)) and not high.is_range and high.spans[0].low > int(low[1]):
-            whole[-1] = TextLine(whole[-1].number, f"{low[1]}-{line.text.lstrip()}")
-        else:
-            whole.append(line)
-    return whole
 
 
 def _numbers_in_front(lines: list[TextLine], report: ImportReport) -> list[TextLine]:
@@ -77,16 +59,17 @@ def _read_lists(lines: list[TextLine], report: ImportReport) -> list[RawTable]:
     for block in blocks:
         first, where = block[0], Place(block[0].number)
         sure = _is_heading(block, alone=len(block) == 1 and not raws)
-        # A program's own header has marks that no entry has.
-        marked = [at for at, line in enumerate(block) if _MARKS.search(line.text)]
-        odd = len(block) > 6 and marked in ([0], [1], [0, 1]) and not sure
-        likely = sure or all_named or odd
-        unsure = len(block) - (not sure) in ROUND_COUNTS or (not sure and (likely or (bool(raws) and len(block) > 2)))
+        likely = sure or all_named
+        # A first line that is set unlike all the others may be a heading, and so may one line too many for a die.
+        unlike = len({line.text[0].isupper() for line in block[1:]} | {not first.text[0].isupper()}) == 1
+        unlike |= first.text[3:].endswith("s") and 3 * sum(each.text[-1] == "s" for each in block[1:]) < len(block) - 1
+        more = not sure and len(block) > 2 and (likely or bool(raws) or unlike or _opens_with_name(block, by=2))
+        unsure = more or len(block) - (not sure) in ROUND_COUNTS
         named = not (raws and not raws[-1].rows and not sure) and is_named(likely, unsure, where, report)
         if named or not raws:
             raws.append(RawTable(where, "list", title=first.text.rstrip(":").lstrip("# ") * named))
             raws[-1].take_heading(first.number, first.text * named)
-        entries = block[max(marked) + 1 if odd and named else named :]
+        entries = block[named:]
         raws[-1].rows += [RawRow(Place(number), "", (), [_BULLET.sub("", text)]) for number, text in entries]
     for raw in raws:
         _read_numbers(raw, report)
@@ -104,25 +87,20 @@ def _blocks(lines: list[TextLine], report: ImportReport) -> list[list[TextLine]]
         blocks[-1] += [line] if line.text else []
     blocks = list(filter(None, blocks))
     limit(sum(map(len, blocks)) - len(blocks), MAX_ROWS, "rows")
-    if len(blocks) == 1 == len(blocks[0]) and not report.option("format"):
-        number, text = blocks[0][0]
-        if text.count(",") < 2:
-            return []
-        report.choose("format", "csv", ("list",), "The one line was cut into entries at its commas")
-        return [[TextLine(number, entry.strip()) for entry in text.split(",", MAX_ROWS) if entry.strip()]]
-    return blocks
+    return [] if len(blocks) == 1 == len(blocks[0]) and not report.option("format") else blocks
 
 
 def _read_numbers(raw: RawTable, report: ImportReport) -> None:
     """The numbers in a list's entries are text, unless the player says what they are."""
     starts = [row_start(row.cells[0]) for row in raw.rows]
     numbers = report.option("numbers")
+    all_alike = len({row.cells[0].partition(" ")[2] for row in raw.rows}) == 1  # as a suit of cards is
     if numbers not in ("", "none"):
         raw.kind = "weighted" if numbers == "weights" else "numbered"
         for row, start in zip(raw.rows, starts, strict=True):
             if start:
                 row.key, row.spans, row.cells = start.key, start.spans, [row.cells[0][start.start :]]
-    elif starts and 5 * sum(map(bool, starts)) > 4 * len(starts):
+    elif starts and 2 * sum(map(bool, starts)) >= len(starts) and not all_alike:
         report.guess("numbers", "none", ("weights", "ranges"), "The numbers were kept in their entries", raw.where)
     for at, row in enumerate(raw.rows, 1):
         row.cells[0] = row.cells[0] if numbers else row.cells[0].removeprefix(f"{at}. ")
@@ -130,9 +108,10 @@ def _read_numbers(raw: RawTable, report: ImportReport) -> None:
             report.doubt(row.where, "its numbers are apart from their results. Put each row on a line of its own.")
 
 
-def _opens_with_name(block: list[TextLine]) -> bool:
+def _opens_with_name(block: list[TextLine], by: float = 0.5) -> bool:
+    """Whether its first line is shorter than the others, `by` so many words."""
     first, *others = (len(line.text.split()) for line in block)
-    return len(others) > 1 and is_title(block[0].text) and first < sum(others) / len(others) - 0.5
+    return len(others) > 1 and is_title(block[0].text) and first < sum(others) / len(others) - by
 
 
 def _is_heading(block: list[TextLine], alone: bool) -> bool:

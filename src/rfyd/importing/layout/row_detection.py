@@ -36,17 +36,12 @@ def is_table(run: Run, lines: list[TextLine], among_prose: bool) -> bool:
     """Entries such as “2 rings” and “3 pearls”, or “2 of Cups” and “3 of Cups”, do not make a numbered table."""
     column = [lead.spans for _, lead in run]
     marked = any(lead.is_range or lead.mark for _, lead in run)
-    from_one = column[0][0].low <= 1 and (len(run) > 2 or not (among_prose or _opens_a_list(run, lines)))
+    from_one = column[0][0].low <= 1 and (len(run) > 2 or not among_prose)
     if marked and not among_prose:
         return True
     if not (marked or from_one) and len({lines[at].text[lead.start :] for at, lead in run if lead.initial}) == 1:
         return False
     return (from_one or len(run) > (1 if marked else 3)) and share_in_sequence(column) >= 0.5
-
-
-def _opens_a_list(run: Run, lines: list[TextLine]) -> bool:
-    below = lines[run[-1][0] + 1 : run[-1][0] + 4]
-    return run[0][1].initial.islower() and sum(bool(line.text) and not row_start(line.text) for line in below) == 3
 
 
 def _distance(lead: RowStart, ahead: Sequence[RowStart]) -> int:

@@ -4,15 +4,14 @@ import csv
 import re
 from collections import Counter
 
-from rfyd.importing.assembly.accounting import Accounts
-from rfyd.importing.assembly.headings import is_list_heading
+from rfyd.importing.assembly.headings import is_roll_heading
 from rfyd.importing.assembly.raw_tables import RawTable
+from rfyd.importing.layout.delimited import DELIMITERS, records
+from rfyd.importing.layout.evidence import is_offered
 from rfyd.importing.layout.grid import read_grid
 from rfyd.importing.layout.plain_list import read_text
-from rfyd.importing.layout.plausibility import NOT_ROLLED, doubt_repeated_headings, is_kept
 from rfyd.importing.layout.text_lines import row_start
 from rfyd.importing.parsing.blocks import GridLine, TextLine, numbered
-from rfyd.importing.parsing.delimited import DELIMITERS, records
 from rfyd.importing.parsing.spans import read_spans
 from rfyd.importing.report import ImportReport
 
@@ -30,29 +29,37 @@ def read_lines(lines: list[str], report: ImportReport, *, is_csv: bool) -> list[
         delimiter = delimiter or delimiter_of(lines) or "\x1f"  # one column's cells may still be quoted
     if delimiter:
         return read_sheet(_rejoined(list(records(lines, delimiter, report)), delimiter), report)
-    return _accounted(read_text(text := numbered(lines), report), text, report)
+    report.list_lines(text := numbered(lines))
+    return [raw for raw in read_text(text, report) if is_offered(raw, report)]
 
 
 def read_sheet(lines: list[GridLine], report: ImportReport) -> list[RawTable]:
-    """A sheet with one row or one column is plain text, whose cells may hold whole rows, as in “1. Rain”."""
+    """A sheet with one column is plain text, whose cells may hold whole rows, as in “1. Rain”."""
     filled = [line for line in lines if any(map(str.strip, line.cells))]
-    if len(filled) == 1 and not any(map(read_spans, cells := filled[0].filled())):
-        is_header = any(map(is_list_heading, cells))
-        raws = [] if is_header else read_text([TextLine(filled[0].number, cell) for cell in cells], report)
-    elif len({at for line in filled for at, cell in enumerate(line.cells) if cell.strip()}) > 1:
+    if len({at for line in filled for at, cell in enumerate(line.cells) if cell.strip()}) > 1:
         raws = read_grid(lines, report)
     else:
         raws = read_text([TextLine(line.number, " ".join(" ".join(line.cells).split())) for line in lines], report)
-    return _accounted(raws, filled, report)
+    report.list_lines(filled)
+    return [raw for raw in raws if is_offered(raw, report)]
 
 
-def _accounted(raws: list[RawTable], lines: list[TextLine] | list[GridLine], report: ImportReport) -> list[RawTable]:
-    kept = [raw for raw in raws if is_kept(raw, report)]
-    if len(kept) < len(raws):
-        report.choose("lists", "numbered", ("all",), NOT_ROLLED)
-    doubt_repeated_headings(kept, report)
-    Accounts(kept, report).leave_out_rest(lines)
-    return kept
+def in_cells(lines: list[TextLine], report: ImportReport, *, anyhow: bool) -> list[GridLine]:
+    """Lines cut at the sign between their cells. With no such sign, `anyhow` cuts at wide gaps, or else at spaces."""
+    texts = [text.strip("> ").strip("|") for _, text in lines]
+    if delimiter := delimiter_of(texts, surely=not anyhow and 2 * sum("|" in text for text in texts) < len(texts)):
+        return [GridLine(lines[at - 1].number, cells) for at, cells in records(texts, delimiter, report)]
+    if not anyhow:
+        return [GridLine(line.number, [text]) for line, text in zip(lines, texts, strict=True)]
+    keyed = [
+        text.partition(" ")[::2] if row_start(text) or is_roll_heading(text.split()[0]) else ("", text)
+        for text in texts
+    ]
+    gap = re.compile(r"\s\s+| [-–—] " if any("  " in text or " — " in text for _, text in keyed) else " ")
+    cuts = max(Counter(len(gap.findall(text.strip())) for _, text in keyed).most_common(1)[0][0], 1)
+    return [
+        GridLine(at, [key, *gap.split(text.strip(), cuts)]) for (at, _), (key, text) in zip(lines, keyed, strict=True)
+    ]
 
 
 def delimiter_of(lines: list[str], *, surely: bool = False) -> str:

@@ -52,10 +52,8 @@ def row_start(text: str) -> RowStart | None:
         return None
     if spans[0].low > spans[0].high and (short := cut_short(found["key"], found.start("key"))):
         return short
-    initial = text[found.end() : found.end() + 1]
-    return RowStart(
-        found["key"], spans, found["mark"] or "", found.start("key"), found.end(), initial, bool(found["dash"])
-    )
+    mark, initial = found["mark"] or "", text[found.end() : found.end() + 1]
+    return RowStart(found["key"], spans, mark, found.start("key"), found.end(), initial, bool(found["dash"]))
 
 
 def cut_short(key: str, indent: int) -> RowStart | None:
@@ -154,11 +152,7 @@ def _chains(lines: list[TextLine]) -> Iterator[list[_Inner]]:
             while step := _next(inner, chain[-1]):
                 chain.append(step)
             tried.update(chain)
-            if len(chain) > 1 and (
-                all(each.wide for each in chain[:3])
-                or _takes_up(chain, lines, left_ends)
-                or _stands_beside(chain, lines)
-            ):
+            if len(chain) > 1 and (all(each.wide for each in chain[:3]) or _takes_up(chain, lines, left_ends)):
                 yield chain
                 at = chain[-1].line
                 break
@@ -170,14 +164,6 @@ def _takes_up(chain: list[_Inner], lines: list[TextLine], left_ends: set[int]) -
     low = chain[0].span.low
     beside = (row_start(line.text) for line in lines[chain[0].line : chain[-1].line + 2])
     return bool({low - 1, low - 5} & left_ends) and all(lead.spans[0].low != low for lead in beside if lead)
-
-
-def _stands_beside(chain: list[_Inner], lines: list[TextLine]) -> bool:
-    """“1 Ash 1 Elk” starts two tables. “1 Gain 1 XP” does not: the words around its numbers repeat down the page."""
-    before = {lines[each.line].text[: each.offset].split()[-1] for each in chain}
-    after = [lines[each.line].text[each.offset :].split(None, 1)[-1] for each in chain]
-    varied = 2 * min(len(before), len(set(after))) > len(chain) > 2
-    return chain[0].span.low in (1, 2, 11) and varied and all(text[0].isupper() for text in after)
 
 
 def _next(inner: list[list[_Inner]], last: _Inner) -> _Inner | None:

@@ -19,6 +19,7 @@ class GridLine(NamedTuple):
 class Heading(NamedTuple):
     level: int
     text: str
+    number: int = 0
 
 
 class Prose(NamedTuple):
@@ -47,6 +48,12 @@ class ItemList(NamedTuple):
     @property
     def lines(self) -> list[TextLine]:
         return [line for item in self.items for line in item.lines]
+
+    @property
+    def keys(self) -> list[str]:
+        """Markdown counts “1. 1. 1.” up by itself."""
+        keys = [item.key for item in self.items]
+        return [str(int(keys[0]) + at) for at in range(len(keys))] if len(set(keys)) == 1 and keys[0] else keys
 
 
 Block: TypeAlias = Heading | Prose | Code | Grid | ItemList

@@ -31,9 +31,8 @@ def in_our_notation(formula: str) -> str:
 
     def between(found: re.Match[str]) -> str:
         number, low, high = int(found[1] or 1), int(found[2]), int(found[3])
-        dice = f"{number}d{high - low + 1}" + (
-            f" {'+' if low > 1 else '-'} {abs(number * (low - 1))}" if low != 1 else ""
-        )
+        shift = f" {'+' if low > 1 else '-'} {abs(number * (low - 1))}" if low != 1 else ""
+        dice = f"{number}d{high - low + 1}{shift}"
         return dice if found[0] == formula else f"({dice})"
 
     def digits(found: re.Match[str]) -> str:

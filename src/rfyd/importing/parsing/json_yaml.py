@@ -1,10 +1,11 @@
 """JSON and YAML, loaded within the limits. A YAML tag is never acted on, and a scalar stays text."""
 
+import json
 import re
 import warnings
+from collections import ChainMap
+from collections.abc import Iterable
 from typing import Any
-
-import msgspec
 
 from rfyd.errors import NotAllowed, NotUnderstood
 from rfyd.importing.limits import MAX_CELLS, MAX_LINES, limit, too_big
@@ -12,34 +13,34 @@ from rfyd.names import printable, shorten
 from rfyd.tables.model import MAX_BYTES, MAX_ROWS
 
 MAX_NESTING = 100
-_TOO_DEEP = f"A file of tables is nested at most {MAX_NESTING} levels deep."
+TOO_DEEP = f"A file of tables is nested at most {MAX_NESTING} levels deep."
+_FILLED = re.compile(r"\S")
 
 
 def load_json(text: str) -> list[object]:
     """The one document of a JSON file, or those of a file that has one on each line."""
     limit(sum(map(text.count, ",[{")), MAX_CELLS, "values")
+    decoder, documents, end = json.JSONDecoder(object_pairs_hook=_members), [], 0
     try:
-        return [msgspec.json.decode(text)]
+        while start := _FILLED.search(text, end):
+            document, end = decoder.raw_decode(text, start.start())
+            documents.append(document)
+            limit(len(documents), MAX_LINES, "lines")
     except RecursionError as error:
-        raise NotAllowed(_TOO_DEEP) from error
-    except msgspec.DecodeError as error:
-        if "trailing characters" not in str(error):
-            raise _broken(text, error, 1) from error
-    limit(text.count("\n"), MAX_LINES, "lines")
-    documents = []
-    for number, line in enumerate(text.split("\n"), 1):
-        try:
-            documents += [msgspec.json.decode(line)] if line.strip() else []
-        except (msgspec.DecodeError, RecursionError) as error:
-            raise _broken(line, error, number) from error
+        raise NotAllowed(TOO_DEEP) from error
+    except json.JSONDecodeError as error:
+        raise NotUnderstood(f"The JSON is broken at line {error.lineno}: {error.msg.lower()}.") from error
+    except ValueError as error:
+        raise NotUnderstood("The JSON holds a number that is too long.") from error
     return documents
 
 
-def _broken(text: str, error: Exception, first_line: int) -> NotUnderstood:
-    byte = re.search(r" \(byte (\d+)\)", str(error))
-    line = first_line + (text.encode()[: int(byte[1])].count(b"\n") if byte else text.rstrip().count("\n"))
-    cause = str(error).removeprefix("JSON is malformed: ").removesuffix(byte[0] if byte else "")
-    return NotUnderstood(f"The JSON is broken at line {line}: {cause[0].lower()}{cause[1:]}.")
+def _members(pairs: Iterable[tuple[str, object]]) -> dict[str, object]:
+    """A key that comes again is numbered, so that both values are kept."""
+    members: dict[str, object] = {}
+    for key, value in pairs:
+        members[f"{key} ({len(members) + 1})" if key in members else key] = value
+    return members
 
 
 def load_yaml(text: str) -> list[object]:
@@ -60,16 +61,15 @@ def load_yaml(text: str) -> list[object]:
                 if isinstance(event, events.CollectionStartEvent):
                     open_nodes.append(([], anchor, size))
                     if len(open_nodes) > MAX_NESTING:
-                        raise NotAllowed(_TOO_DEEP)
+                        raise NotAllowed(TOO_DEEP)
                     continue
                 if isinstance(event, events.CollectionEndEvent):
                     items, anchor, before = open_nodes.pop()
                     value, size = _mapping(items) if isinstance(event, events.MappingEndEvent) else items, size + 2
                 elif isinstance(event, events.AliasEvent):
                     if anchor not in anchors:
-                        raise NotUnderstood(
-                            f"Line {event.start_mark.line + 1}: no anchor is called {shorten(event.anchor)}."
-                        )
+                        line = event.start_mark.line + 1
+                        raise NotUnderstood(f"Line {line}: no anchor is called {shorten(event.anchor)}.")
                     (value, length), anchor = anchors[event.anchor], None
                     size += length
                 elif isinstance(event, events.ScalarEvent):
@@ -84,22 +84,15 @@ def load_yaml(text: str) -> list[object]:
                 open_nodes[-1][0].append(value)
     except (YAMLError, ValueError, OverflowError, AssertionError) as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None) or str(error)
-        raise NotUnderstood(
-            f"The YAML is broken{f' at line {mark.line + 1}' if mark else ''}: {shorten(problem, 100)}."
-        ) from error
+        place = f" at line {mark.line + 1}" if mark else ""
+        raise NotUnderstood(f"The YAML is broken{place}: {shorten(problem, 100)}.") from error
     return open_nodes[0][0]
 
 
 def _mapping(items: list[Any]) -> dict[str, object]:
-    merged: dict[str, object] = {}
-    own = {}
-    for key, value in zip(items[::2], items[1::2], strict=True):
-        if key == "<<":
-            for each in reversed(value) if isinstance(value, list) else [value]:
-                merged.update(mapping(each))
-        elif isinstance(key, str):
-            own[key] = value
-    return merged | own
+    pairs = list(zip(items[::2], items[1::2], strict=True))
+    lent = [mapping(each) for key, value in pairs if key == "<<" for each in sequence(value) or [value]]
+    return {**ChainMap(_members(pair for pair in pairs if isinstance(pair[0], str) and pair[0] != "<<"), *lent)}
 
 
 # A file may hold anything under any key. These take what is of the wanted kind, and nothing else.
@@ -115,7 +108,7 @@ def sequence(value: object) -> list[Any]:
 
 def words(value: object) -> str:
     """U+0002 is a line-end hyphen that was copied from a PDF."""
-    return printable(str(value).replace("\x02", "")) if isinstance(value, str | int | float) else ""
+    return printable(str(value).replace("\x02", "")) if isinstance(value, (str, int, float)) else ""
 
 
 def whole_number(value: object) -> int | None:

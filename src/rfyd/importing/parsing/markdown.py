@@ -19,17 +19,16 @@ BOLD_LINE = re.compile(r"(\*\*|__)[^*_]{1,80}\1:?")
 
 _RULE = re.compile(r"(?=[^|]*\|)(?=[^-–—]*[-–—])[-–—:|+\s]+")
 _CELL = re.compile(r"((?:\\.|\[\[[^\[\]]{0,300}\]\]|`dice[^`]{0,300}`|[^|])*+)\|")
-_PLAIN_ITEM = re.compile(r"(?:([0-9]{1,9})[.)]|[-*+]) ([^\W\d_].*)")
 _ENCLOSED = {"%%": "%%", "<!--": "-->", "<table": "</table>"}
 _ASIDE = re.compile(  # a code span is matched so that it opens no comment
     r"(`[^`]{1,300}`)|%%.{0,1000}?%%|<!--.{0,1000}?-->|(?<!\[)\[\^[^\[\]\s]{1,50}\](?![(:])| ?\^\[[^\[\]]{0,500}\]"
 )
-_REFERENCE_LINK = re.compile(r"\[([^\[\]]{1,200})\]\[([^\[\]]{0,100})\]")
 _CALLOUT = re.compile(r"\[![\w-]+\][-+]? *(.*)")
 
 
 def looks_like_markdown(lines: list[str]) -> bool:
-    return any(re.match(r" {0,3}#{1,6}\s+\S", line) or _RULE.fullmatch(line) for line in lines if line[:1] in " #|-:")
+    likely = (line for line in lines if line[:1] in " #|-:`")
+    return any(re.match(r" {0,3}#{1,6}\s+\S|```", line) or _RULE.fullmatch(line) for line in likely)
 
 
 def markdown_blocks(lines: list[TextLine]) -> list[Block]:
@@ -44,7 +43,6 @@ def _parser() -> MarkdownIt:
     parser.core.ruler.disable(["inline", "text_join"])
     for rule in (_enclosed, _pipe_table, _label):
         parser.block.ruler.before("fence", rule.__name__, rule, {"alt": ["paragraph", "reference"]})
-    parser.block.ruler.before("_enclosed", "_short_items", _short_items)
     return parser
 
 
@@ -57,29 +55,6 @@ def _line(state: StateBlock, at: int, stop: int) -> str:
 def _push(state: StateBlock, kind: str, start: int, stop: int, rows: list[tuple[int, str]]) -> bool:
     token = state.push(kind, "", 0)
     token.map, token.meta, state.line = [start, stop], {"rows": rows}, stop
-    return True
-
-
-def _short_items(state: StateBlock, start: int, stop: int, silent: bool) -> bool:
-    """Only for speed: a run of one-line items in an outermost list is one token, and no other rule is tried on it."""
-    if state.level != 2 or (item := state.tokens[-1]).type != "list_item_open" or not item.map or item.map[0] != start:
-        return False
-    keys, rows = [item.info], [(start, state.src[state.bMarks[start] + state.tShift[start] : state.eMarks[start]])]
-    for at in range(start + 1, stop if rows[0][1][0].isalpha() else 0):
-        found = _PLAIN_ITEM.fullmatch(state.src, state.bMarks[at], state.eMarks[at])
-        if (
-            not found
-            or state.src[found.start(2) - 2] != item.markup
-            or (found[1] and int(found[1]) <= 1 < int(keys[-1]))
-        ):
-            break
-        keys.append(found[1] or "")
-        rows.append((at, found[2]))
-    if len(rows) < 2:
-        return False
-    del rows[-1], keys[-1]  # the last may go on in the next line
-    _push(state, "items", start, start + len(rows), rows)
-    state.tokens[-1].meta["keys"] = keys
     return True
 
 
@@ -97,9 +72,7 @@ def _enclosure_end(state: StateBlock, start: int, stop: int) -> int:
 
 
 def _enclosed(state: StateBlock, start: int, stop: int, silent: bool) -> bool:
-    if state.src[state.bMarks[start] + state.tShift[start]] not in "%<" or not (
-        end := _enclosure_end(state, start, stop)
-    ):
+    if not (end := _enclosure_end(state, start, stop)):
         return False
     kind = "html" if _line(state, start, stop).lower().startswith("<table") else "comment"
     return silent or _push(state, kind, start, end, [(at, _line(state, at, stop)) for at in range(start, end)])
@@ -107,8 +80,6 @@ def _enclosed(state: StateBlock, start: int, stop: int, silent: bool) -> bool:
 
 def _label(state: StateBlock, start: int, stop: int, silent: bool) -> bool:
     """A bold line or a block id ends the list above it. CommonMark would make it a part of the last item."""
-    if state.src[state.bMarks[start] + state.tShift[start]] not in "*_^":
-        return False
     text = state.src[state.bMarks[start] + state.tShift[start] : state.eMarks[start]].rstrip()
     if not (BOLD_LINE.fullmatch(text) or BLOCK_ID.fullmatch(text)):
         return False
@@ -157,9 +128,7 @@ class _Note:
         self.lines = lines
         self.shown = bytearray(len(lines))  # whether each line is in a block yet
         self.asides: list[TextLine] = []  # the comments and footnotes inside lines
-        environment: dict[str, dict[str, dict[str, str]]] = {}
-        self.tokens = _parser().parse("\n".join(line.text for line in lines), environment)
-        self.links = environment.get("references", {})
+        self.tokens = _parser().parse("\n".join(line.text for line in lines))
 
     def blocks(self) -> Iterator[Block]:
         at = 0
@@ -180,7 +149,7 @@ class _Note:
                 is_row = token.markup in "-=" and last.text[:1].isdigit()  # the last one, above a ruled line
                 yield Prose([*above, last] if is_row else above)
                 if not is_row:
-                    yield Heading(int(token.tag[1]), re.sub(r"\{[#.:][^{}]*\}$", "", last.text).strip())
+                    yield Heading(int(token.tag[1]), re.sub(r"\{[#.:][^{}]*\}$", "", last.text).strip(), last.number)
             else:
                 yield from self.leaf(token)
             at = stop
@@ -193,8 +162,6 @@ class _Note:
             if callout := _CALLOUT.match(first.text):
                 first = TextLine(first.number, callout[1] and f"**{plain(callout[1])}**")
             yield Prose([first, *rest])
-        elif token.type == "items":
-            yield from (Prose([line]) for line in self.text(token))
         elif token.type == "table":
             yield from self.table(self.text(token))
         elif token.type == "html":
@@ -205,6 +172,7 @@ class _Note:
             self.shown[start:stop] = b"\1" * len(self.shown[start:stop])
             inner = zip(self.lines[start + 1 : stop], token.content.removesuffix("\n").split("\n"), strict=False)
             yield Code([TextLine(line.number, text) for line, text in inner], token.info.strip().lower())
+            self.asides.append(TextLine(self.lines[start].number, token.info.partition(" ")[2] and token.info))
 
     def text(self, token: Token) -> list[TextLine]:
         """A token's lines, without comments and footnote marks."""
@@ -217,16 +185,10 @@ class _Note:
                     for each in _ASIDE.finditer(text)
                     if each[0][:2] in ("%%", "<!", " ^", "^[")
                 ]
-                text = _REFERENCE_LINK.sub(self.link, _ASIDE.sub(r"\1", text))
+                text = _ASIDE.sub(r"\1", text)
             self.shown[at] = 1
             lines.append(TextLine(self.lines[at].number, text))
         return lines
-
-    def link(self, found: re.Match[str]) -> str:
-        target = self.links.get((found[2] or found[1]).upper(), {}).get("href")
-        if target is None:
-            return found[0]
-        return found[1] if ":" in target or len(target) > 100 else f"[{found[1]}]({target})"
 
     def table(self, lines: list[TextLine]) -> Iterator[Block]:
         limit(sum(line.text.count("|") for line in lines), MAX_CELLS, "cells")
@@ -242,7 +204,7 @@ class _Note:
         yield from [Prose([TextLine(number, block_id[1])])] if block_id else []
 
     def lists(self, tokens: list[Token], level: int) -> Iterator[Block]:
-        """One list, or several where its numbers start again. Then the tables and code inside it."""
+        """One list, and then the tables and code inside it."""
         items: list[Item] = []
         inside: list[Block] = []
         mark = ""  # of a nested item
@@ -250,11 +212,6 @@ class _Note:
             if token.type == "list_item_open" and token.level > level:
                 mark = f"<br>{token.info}{token.markup} "
             elif token.type == "list_item_open" and token.map:
-                if items and token.info and int(token.info) <= 1 < int(items[-1].key):
-                    last = items[-1].lines
-                    caption = [last.pop()] if len(last) > 1 and self.is_unindented(last[-1], token.map[0]) else []
-                    yield from (ItemList(items), Prose(caption))
-                    items = []
                 items.append(Item(token.info, []))
                 self.shown[token.map[0]] = 1
                 number = self.lines[token.map[0]].number
@@ -262,14 +219,9 @@ class _Note:
                 first, *rest = self.text(token)
                 items[-1].lines.extend([TextLine(first.number, mark + first.text) if mark else first, *rest])
                 mark = ""
-            elif token.type == "items":
-                items[-1:] = (Item(key, [line]) for key, line in zip(token.meta["keys"], self.text(token), strict=True))
             elif token.type == "list_item_close" and not items[-1].lines:
                 items[-1].lines.append(TextLine(number, ""))
             elif not token.nesting:
                 inside += self.leaf(token)
         yield ItemList(items)
         yield from inside
-
-    def is_unindented(self, line: TextLine, below: int) -> bool:
-        return self.lines[below - 1].number == line.number and not self.lines[below - 1].text[:1].isspace()

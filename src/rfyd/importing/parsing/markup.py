@@ -4,6 +4,9 @@ import html
 import re
 import unicodedata
 
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline.state_inline import Scanned, StateInline
+
 from rfyd.names import one_line, printable
 
 _SPECIAL = re.compile(r"[^\w ,.'’:;!?()/+-]|_")
@@ -23,22 +26,29 @@ _TAG = re.compile(
     re.IGNORECASE,
 )
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7};?|#?\w{1,10};|nbsp)")  # browsers forgive a missing semicolon
-_ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
-_EMPHASIS = [
-    re.compile(pattern)
-    for pattern in (
-        r"(?<![\w*\\])\*([^*\s](?:[^*]*[^*\s\\])?)\*(?![\w*])",
-        r"\*\*([^*]+)\*\*",
-        r"(?<![\w*\\])\*([^*\s](?:[^*]*[^*\s\\])?)\*(?![\w*])",
-        r"(?<![\w\\])__([^_]+)__(?!\w)",
-        r"(?<![\w\\])_([^_\s](?:[^_]*[^_\s\\])?)_(?!\w)",
-        r"`([^`]+)`",
-        r"(?<![\w=])==([^=\s](?:[^=]*[^=\s])?)==(?![\w=])",
-    )
-]
+_HIGHLIGHT = re.compile(r"(?<![\w=])==([^=\s](?:[^=]*[^=\s])?)==(?![\w=])")
+_INLINE = MarkdownIt("zero").enable(["emphasis", "escape", "backticks"])
+_PIECE = re.compile(r"(?s).{1,2000}(?:\s|$)|.{2000}")  # markdown-it's time grows faster than its text
 LINK = re.compile(r"(!?)\[([^\[\]]*)\]\(((?:[^()]|\([^()]*\)){0,500}+)\)")
 WIKI_LINK = re.compile(r"(!?)\[\[([^\[\]|]+)(?:\|([^\[\]]*))?\]\]")
 _ORACLE_ID = re.compile(r"(?:datasworn:|id:)?(?:oracle_rollable:(.+)|([\w-]+)/oracles/(.+))")
+
+
+class _Inline(StateInline):
+    def scanDelims(self, start: int, canSplitWord: bool) -> Scanned:
+        """Unlike in CommonMark, the stars of “1d6*10” and “HD 6**” open nothing, and those of “**AC:**7” close."""
+        count = len(rest := self.src[start:]) - len(rest.lstrip(rest[0]))
+        before, after = self.src[start - 1 : start] or " ", rest[count : count + 1] or " "
+        is_bold = canSplitWord and count > 1
+        opens = not (before.isalnum() or after in " ,\n") or (is_bold and before.isalpha() and after.isalpha())
+        closes = is_bold or not (before.isspace() or (after.isalnum() and before.isalnum()))
+        return Scanned(opens, closes, count)
+
+    def text(self) -> str:
+        _INLINE.inline.tokenize(self)
+        for rule in _INLINE.inline.ruler2.getRules(""):
+            rule(self)
+        return "".join("\n" if token.type == "hardbreak" else token.content for token in self.tokens)
 
 
 def plain(text: str) -> str:
@@ -54,9 +64,9 @@ def unformatted(text: str) -> str:
         return one_line(text)
     text = one_line(text.translate(_INVISIBLE).translate(_LIGATURES))
     text = _TAG.sub("", _CELL_TAG.sub(" ", _BREAK.sub("\n", _UNSEEN.sub("", text))))
-    for pattern in _EMPHASIS:
-        text = pattern.sub(r"\1", text)
-    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _ESCAPED.sub(r"\1", text)).translate(_INVISIBLE)
+    if any(sign in text for sign in "*_`\\"):
+        text = "".join(_Inline(piece, _INLINE, {}, []).text() for piece in _PIECE.findall(text))
+    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _HIGHLIGHT.sub(r"\1", text)).translate(_INVISIBLE)
     lines = (one_line(line) for line in unicodedata.normalize("NFC", text).split("\n"))
     return printable("\n".join(line for line in lines if line))
 

@@ -17,7 +17,7 @@ _WORDS = re.compile(r"(?:[A-Za-z]+ ){3}")
 _TAGS = re.compile(r"<sup>[^<>]*</sup>|</?[a-z]+[^<>]*>|[†‡¹²³⁴]")  # a raised number marks a footnote
 _N = r"([+-]?\d{1,7})"
 _SINGLE = re.compile(rf"(?:nat(?:ural)? )?{_N}(?:[.,]00?)? ?%?")
-_RANGE = re.compile(rf"{_N} ?(?:-{{1,3}}?|->|→|to|\.\.\.?|…|~|thru|through|bis|à|al?|tot|до) ?{_N} ?(%|\+)?")
+_RANGE = re.compile(rf"{_N} ?(?:-{{1,3}}?|->|→|to|\.\.\.?|[…~～〜]|thru|through|bis|à|al?|tot|до) ?{_N} ?(%|\+)?")
 _UP = re.compile(rf"{_N} ?(?:%?\+|(?:or|and|&) (?:more|higher|above|over|up|greater|better))|(?:≥|>=|(>)) ?{_N}")
 _DOWN = re.compile(rf"{_N} ?(?:-|(?:or|and|&) (?:less|lower|below|under|fewer))|(?:≤|<=|up to|(<)) ?{_N}")
 _DIGITS = re.compile(r"[1-9](?:-[1-9])?(?: ?[;.:] ?[1-9](?:-[1-9])?){1,2}")
@@ -38,21 +38,12 @@ class Span(NamedTuple):
 Spans = tuple[Span, ...]
 
 
+@lru_cache(maxsize=2**17)  # finding a table's layout looks at each cell several times
 def read_spans(cell: str) -> Spans:
     """Empty if the cell is no number or range. `1, 3` and `1-2;5-6` give several."""
-    return _read(cell) if 0 < len(cell) <= 80 else ()
-
-
-def forget_spans() -> None:
-    """Free what was remembered of one file's cells."""
-    _read.cache_clear()
-
-
-@lru_cache(maxsize=2**17)  # finding a table's layout looks at each cell several times
-def _read(cell: str) -> Spans:
     if clean := _CLEAN.fullmatch(cell):
         return (Span(int(clean[1]), int(clean[2] or clean[1])),)
-    if _WORDS.match(cell) or not _DIGIT.search(cell):
+    if len(cell) > 80 or _WORDS.match(cell) or not _DIGIT.search(cell):
         return ()
     text = _TAGS.sub("", cell.lower()).replace("&ndash;", "-").replace("&nbsp;", " ").translate(_PLAIN)
     text = one_line(text).lstrip("'#([=\"").rstrip('.:)]"')
@@ -61,9 +52,8 @@ def _read(cell: str) -> Spans:
     if _DIGITS.fullmatch(text):
         return digits([(int(part.strip()[0]), int(part.strip()[-1])) for part in re.split("[;.:]", text)])
     several = [_one(part) for part in _SEVERAL.split(text)]
-    return (
-        _merged([span for span in several if span]) if all(span and span.low <= span.high for span in several) else ()
-    )
+    spans = [span for span in several if span and span.low <= span.high]
+    return _merged(spans) if len(spans) == len(several) else ()
 
 
 def _one(text: str) -> Span | None:

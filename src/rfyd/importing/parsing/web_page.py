@@ -29,7 +29,9 @@ def html_blocks(html: str, first_line: int = 1) -> list[Block]:
         page.words.append(" (the rest could not be read)")
     page.end_text()
     page.end_row()
-    return page.blocks
+    for block in (block for block in page.blocks if isinstance(block, ItemList)):
+        block.items[:] = [item for item in block.items if item.lines]
+    return [block for block in page.blocks if not isinstance(block, ItemList) or block.items]
 
 
 def _whole(attribute: str | None) -> int:
@@ -51,11 +53,16 @@ class _Page(HTMLParser):
         self.cells: list[str] | None = None  # of the open row
         self.span: tuple[int, int] | None = None  # the rows and columns of the open cell
         self.spanning: dict[int, tuple[int, str]] = {}  # a column's last row and text, where a cell spans rows
-        self.copied = 0
+        self.copied = self.last = 0
+
+    def next_number(self) -> int:
+        """A whole page may be one line. Its parts are then counted on, so that each can be pointed at."""
+        self.last = max(self.getpos()[0] + self.lines_above, self.last + (not self.lines_above))
+        return self.last
 
     def handle_data(self, data: str) -> None:
         if not self.hidden and (self.words or data.strip()):
-            self.number = self.number if self.words else self.getpos()[0] + self.lines_above
+            self.number = self.number if self.words or self.cells is not None else self.next_number()
             self.words.append(escape(data, quote=False))
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
@@ -68,7 +75,7 @@ class _Page(HTMLParser):
             else:
                 self.cells = []
                 self.blocks += [] if self.rows else [Grid(self.rows)]
-                self.rows.append(GridLine(self.getpos()[0] + self.lines_above, self.cells))
+                self.rows.append(GridLine(self.next_number(), self.cells))
         if tag in ("td", "th"):
             self.end_text()
             self.span = _whole(dict(attrs).get("rowspan")), _whole(dict(attrs).get("colspan"))
@@ -103,7 +110,7 @@ class _Page(HTMLParser):
                 self.words.insert(0, "<br>")
             else:
                 self.blocks += [] if self.items else [ItemList(self.items)]
-                self.items.append(Item(str(number or ""), [TextLine(self.getpos()[0] + self.lines_above, "")]))
+                self.items.append(Item(str(number or ""), []))
 
     def end_text(self) -> None:
         line, self.words = TextLine(self.number, " ".join("".join(self.words).split())), []
@@ -112,7 +119,7 @@ class _Page(HTMLParser):
         elif line.text and self.lists and self.items:
             self.items[-1].lines.append(line)
         elif line.text and self.tag in _HEADINGS:
-            self.blocks.append(Heading(int(self.tag[1]), line.text))
+            self.blocks.append(Heading(int(self.tag[1]), line.text, line.number))
         elif line.text:
             self.blocks.append(Prose([line._replace(text=f"**{line.text}**") if self.tag == "caption" else line]))
         self.span = None

@@ -62,9 +62,8 @@ def _check_size(data: bytes) -> None:
     """The library lays each sheet out in full and copies a shared text into every cell, so both are measured first."""
     if data.startswith(_OLD_OFFICE):
         sizes = (struct.unpack("<IIHH", record) for record in _XLS_SIZE.findall(data))
-        limit(
-            sum(rows * columns for _, rows, _, columns in sizes if rows <= 65_536 and columns <= 256), MAX_CELLS, _CELLS
-        )
+        cells = sum(rows * columns for _, rows, _, columns in sizes if rows <= 65_536 and columns <= 256)
+        limit(cells, MAX_CELLS, _CELLS)
         return
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:

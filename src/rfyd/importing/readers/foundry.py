@@ -1,27 +1,22 @@
 """Foundry VTT's RollTable, versions 9 to 13: an export, a list of them, or a `.db` pack with one on each line."""
 
 import re
-from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 from rfyd.dice.notation import MAX_SIDES
-from rfyd.importing.assembly.coverage import checked
-from rfyd.importing.assembly.dice import totals
 from rfyd.importing.limits import limit
 from rfyd.importing.parsing.json_yaml import mapping, sequence, whole_number, words
 from rfyd.importing.preview import FoundTable
 from rfyd.importing.readers.foundry_text import UNNAMED, enriched, in_our_notation, is_table, table_reference
-from rfyd.importing.readers.stated_tables import stated_die, uncovered
+from rfyd.importing.readers.stated_tables import Placed, range_of, ranged_row, ranged_table
 from rfyd.importing.report import ImportReport
 from rfyd.names import listing, shorten
 from rfyd.tables.model import MAX_ROWS, Row, Table, tidy_name
 from rfyd.tables.placeholders import REROLL, reference, times_to_roll
 
 _UNROLLED = re.compile(r"\[\[(?!/)[^\[\]]*d[0-9][^\[\]]*\]\]")
-
-Range = tuple[int | None, int | None]
 
 
 def roll_tables(documents: list[object]) -> list[dict[str, Any]]:
@@ -45,60 +40,38 @@ def read_foundry(documents: list[dict[str, Any]], report: ImportReport) -> Itera
         name, own_id = tidy_name(words(document.get("name"))) or "Table", words(document.get("_id"))
         formula, results = in_our_notation(words(document.get("formula"))), list(map(mapping, document["results"]))
         by_weight = _goes_by_weight(results, formula, name, report)
-        placed: list[tuple[Row, str]] = []
-        again: Counter[Range] = Counter()
-        for number, (result, (low, high)) in enumerate(zip(results, _ranges(results, by_weight), strict=True), 1):
-            where = f"result {number} of “{name}”"
-            if not result:
-                report.doubt(where, "left out: only its id is in this file. Export the table from Foundry.")
-                continue
-            if low is None:
-                report.doubt(where, "its range cannot be read, so it is shown but never rolled.")
-            text, target = _text(result, names)
-            if "[[" not in text and (
-                inline := _UNROLLED.search(words(result.get("text") or result.get("description")))
-            ):
-                report.doubt(where, f"“{shorten(inline[0])}” cannot be rolled here, so it is shown as text.")
-            if UNNAMED in text:
-                report.doubt(where, "it links to something whose name is not in this file.", changes_roll=False)
-            if target and (target == own_id or (target not in names and text == reference(name))):
-                again[low, high] += 1
-                if again[low, high] > 1:
-                    continue
-            placed.append((Row(low, high, text), where))
-        placed.sort(key=lambda each: each[0].min or 0)
-        rows = [_again(row, again[row.min, row.max], name, own_id) for row, _ in placed]
-        if die := stated_die("" if by_weight else formula, rows, name, report):
+        head = Table(name, "" if by_weight else formula, (), aliases=(own_id,) if own_id else ())
+        for found in ranged_table(head, _rows(results, by_weight, head, names, report), report, otherwise=REROLL):
             if document.get("replacement") in (False, "false"):
                 report.notice("", f"Foundry draws each result of “{name}” only once. Here a result can come again.")
-            gaps = _gaps(rows, die)
-            if gaps:
+            if gaps := [row for row in found.table.rows if row.text == REROLL]:
                 spans = listing([f"{gap.min} or more" if gap.max == MAX_SIDES else gap.span for gap in gaps[:10]])
                 report.notice("", f"“{name}” has no result for {spans}. As in Foundry, that is rolled again.")
-            whole = [*zip(rows, (where for _, where in placed), strict=True), *((gap, "") for gap in gaps)]
-            whole.sort(key=lambda each: each[0].min or 0)
-            table = Table(name, die, tuple(row for row, _ in whole), aliases=(own_id,) if own_id else ())
-            yield checked(table, [where for _, where in whole], report)
+            yield found
 
 
-def _gaps(rows: list[Row], die: str) -> list[Row]:
-    """Foundry rolls until it gets a result, so a total with none gets a row that says so."""
-    possible = totals(die)
-    lowest = possible[0] if possible else min(row.min for row in rows if row.min is not None)
-    highest = possible[-1] if possible else MAX_SIDES if "!" in die else max(row.max or 0 for row in rows)
-    gaps = [Row(low, high, REROLL) for low, high in uncovered(rows, lowest, highest)]
-    if gaps == [Row(lowest, highest, REROLL)]:
-        return []  # the die reaches no result at all
-    return [
-        gap
-        for gap in gaps
-        if not possible or bisect_left(possible, gap.min or 0) < bisect_right(possible, gap.max or 0)
-    ]
-
-
-def _range(result: dict[str, Any]) -> Range:
-    low, high = [*map(whole_number, sequence(result.get("range"))[:2]), None, None][:2]
-    return (None, None) if low is None or high is None or low > high else (low, high)
+def _rows(
+    results: list[dict[str, Any]], by_weight: bool, head: Table, names: dict[str, str], report: ImportReport
+) -> list[Placed]:
+    placed, top, own_id, again = [], 0, "".join(head.aliases), Counter[str]()
+    for number, result in enumerate(results, 1):
+        where, ends, (text, target) = f"result {number} of “{head.name}”", result.get("range"), _text(result, names)
+        if not result:
+            report.doubt(where, "left out: only its id is in this file. Export the table from Foundry.")
+            continue
+        if by_weight or not ends or ends == [None, None]:  # it follows the others, as wide as its weight
+            ends = [top + 1, top + _weight(result)]
+        row = ranged_row(sequence(ends), text, where, report)[0]
+        top = max(top, row.max or 0)
+        if "[[" not in text and (inline := _UNROLLED.search(words(result.get("text") or result.get("description")))):
+            report.doubt(where, f"“{shorten(inline[0])}” cannot be rolled here, so it is shown as text.")
+        if UNNAMED in text:
+            report.doubt(where, "it links to something whose name is not in this file.", changes_roll=False)
+        is_own = bool(target) and (target == own_id or (target not in names and text == reference(head.name)))
+        again[row.span] += is_own
+        if not is_own or again[row.span] == 1:
+            placed.append((row, where))
+    return [(_again(row, again[row.span], head.name, own_id), where) for row, where in placed]
 
 
 def _weight(result: dict[str, Any]) -> int:
@@ -107,7 +80,7 @@ def _weight(result: dict[str, Any]) -> int:
 
 def _goes_by_weight(results: list[dict[str, Any]], formula: str, name: str, report: ImportReport) -> bool:
     """Foundry rolls on the ranges, and makes them from the weights only when it is asked to or has no formula."""
-    ranges, weights = list(map(_range, results)), list(map(_weight, results))
+    ranges, weights = [range_of(sequence(each.get("range"))) for each in results], list(map(_weight, results))
     if not formula and len(set(ranges)) == 1 < len(ranges):
         message = "A table with no formula, and one range for all results, was read by its weights"
         return report.guess("numbers", "weights", ("ranges",), message, f"“{name}”") == "weights"
@@ -116,17 +89,6 @@ def _goes_by_weight(results: list[dict[str, Any]], formula: str, name: str, repo
         message = "Uneven weights stand beside even ranges, and the ranges were used"
         return report.choose("numbers", "ranges", ("weights",), message, f"“{name}”") == "weights"
     return report.option("numbers") == "weights"
-
-
-def _ranges(results: list[dict[str, Any]], by_weight: bool) -> Iterator[Range]:
-    """A result with no range at all follows the others, as wide as its weight."""
-    top = 0
-    for result in results:
-        low, high = _range(result)
-        if by_weight or not result.get("range") or result["range"] == [None, None]:
-            low, high = (top + 1, top + weight) if (weight := _weight(result)) else (None, None)
-        top = max(top, high or 0)
-        yield low, high
 
 
 def _again(row: Row, times: int, name: str, own_id: str) -> Row:

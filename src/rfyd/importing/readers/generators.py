@@ -8,11 +8,10 @@ from fractions import Fraction
 
 from rfyd.importing.assembly.dice import flat
 from rfyd.importing.parsing.blocks import TextLine
-from rfyd.importing.parsing.json_yaml import mapping, sequence, words
+from rfyd.importing.parsing.json_yaml import mapping, sequence
 from rfyd.importing.preview import FoundTable
-from rfyd.importing.readers.stated_tables import Placeholders, WeightedList, WeightedText, weighted_tables
+from rfyd.importing.readers.stated_tables import Placeholders, WeightedList, WeightedText, even_list, weighted_tables
 from rfyd.importing.report import ImportReport, Place
-from rfyd.tables.model import tidy_name
 from rfyd.tables.placeholders import dice_in, reference
 
 _PERCHANCE_NAME = re.compile(r"([\w$]+)(?: *= *(.+))?")
@@ -50,13 +49,9 @@ def read_perchance(lines: list[TextLine], report: ImportReport) -> list[FoundTab
         depth = depth or indent
         if indent > depth:
             lists[-1].doubt = "Perchance nests lists here. Only the outer one was read."
-            report.leave_out(Place(number), text, "it is in a nested list")
         elif item := text and _PERCHANCE_ITEM.fullmatch(text.strip()):
             lists[-1].entries.append(WeightedText(Place(number), item[1], Fraction(item[2] or 1)))
-    for number, text in lines:
-        if text.lstrip().startswith("//"):
-            report.leave_out(Place(number), text, "it is a comment", expected=True)
-    return list(weighted_tables(lists, Placeholders(_PERCHANCE_TAG, _perchance_tag), report))
+    return weighted_tables(lists, Placeholders(_PERCHANCE_TAG, _perchance_tag), report)
 
 
 def _perchance_tag(found: re.Match[str]) -> str:
@@ -83,12 +78,9 @@ def read_hex_describe(lines: list[TextLine], report: ImportReport) -> list[Found
             lists[-1].entries.append(WeightedText(Place(number), entry[2], int(entry[1]) or 1))
             if not int(entry[1]):
                 lists[-1].doubt = "Hex Describe gives an entry of weight 0 only once. Here it can come up again."
-        elif text.strip():
-            is_comment = text.startswith("#")
-            report.leave_out(
-                Place(number), text, "it is a comment" if is_comment else "it has no weight", expected=is_comment
-            )
-    return list(weighted_tables(lists, Placeholders(_HEX_TAG, _hex_describe_tag), report))
+        elif text.strip() and not text.startswith("#"):
+            report.leave_out(Place(number), "it has no weight")
+    return weighted_tables(lists, Placeholders(_HEX_TAG, _hex_describe_tag), report)
 
 
 def _hex_describe_tag(found: re.Match[str]) -> str:
@@ -98,29 +90,14 @@ def _hex_describe_tag(found: re.Match[str]) -> str:
     return "" if _HEX_COMMAND.search(inside) else reference(inside)
 
 
-def read_tracery(documents: list[object], name: str, report: ImportReport) -> list[FoundTable] | None:
-    """Each key names a list of texts. A file that is one such list is read too."""
-    document = documents[0] if len(documents) == 1 else None
-    grammar = {name: document} if sequence(document) else mapping(document)
-    rules = {
-        key: [value] if isinstance(value, str) and "origin" in grammar else value for key, value in grammar.items()
-    }
-    if not rules or not all(
-        isinstance(rule, list) and all(isinstance(each, str) for each in rule) for rule in rules.values()
-    ):
+def read_tracery(document: object, report: ImportReport) -> list[FoundTable] | None:
+    """Each key names a list of texts. Beside `origin`, one text needs no list."""
+    grammar = mapping(document)
+    rules = {key: [rule] if isinstance(rule, str) and "origin" in grammar else rule for key, rule in grammar.items()}
+    if not all(isinstance(rule, list) and all(isinstance(each, str) for each in rule) for rule in rules.values()):
         return None
-    lists = [
-        WeightedList(
-            key,
-            "",
-            [
-                WeightedText(f"entry {at} of “{tidy_name(key)}”", words(text))
-                for at, text in enumerate(sequence(rule), 1)
-            ],
-        )
-        for key, rule in rules.items()
-    ]
-    return list(weighted_tables(lists, Placeholders(_TRACERY_TAG, _tracery_tag), report))
+    lists = [even_list(key, sequence(rule)) for key, rule in rules.items()]
+    return weighted_tables(lists, Placeholders(_TRACERY_TAG, _tracery_tag), report)
 
 
 def _tracery_tag(found: re.Match[str]) -> str:
@@ -142,9 +119,9 @@ def read_roll20(lines: list[TextLine], report: ImportReport) -> list[FoundTable]
         if command == "!import-table-item" and len(parts) > 1 and re.fullmatch("[0-9]{0,6}", "".join(parts[2:3])):
             item = re.sub(r"<%%([0-9]{2,3})%%>", lambda code: chr(int(code[1])), parts[1])
             found.entries.append(WeightedText(Place(number), item, int("".join(parts[2:3]) or 1)))
-        elif text.strip() and command != "!import-table":
-            report.leave_out(Place(number), text, "it is no item of a table", expected=not command.startswith("!"))
-    return list(weighted_tables(list(lists.values()), Placeholders(_ROLL20_TAG, _roll20_tag), report)) or None
+        elif command.startswith("!") and command != "!import-table":
+            report.leave_out(Place(number), "it is no item of a table")
+    return weighted_tables(list(lists.values()), Placeholders(_ROLL20_TAG, _roll20_tag), report) or None
 
 
 def _roll20_tag(found: re.Match[str]) -> str:

@@ -4,21 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from rfyd.importing.assembly.coverage import checked
-from rfyd.importing.assembly.dice import totals
 from rfyd.importing.parsing.blocks import TextLine
 from rfyd.importing.preview import FoundTable
-from rfyd.importing.readers.stated_tables import (
-    Placeholders,
-    WeightedList,
-    WeightedText,
-    stated_die,
-    uncovered,
-    weighted_tables,
-)
+from rfyd.importing.readers import stated_tables as stated
 from rfyd.importing.report import ImportReport, Place
 from rfyd.names import fold
-from rfyd.tables.model import Row, Table, tidy_name
+from rfyd.tables.model import Table, tidy_name
 from rfyd.tables.placeholders import dice_in, reference
 
 _COMMAND = re.compile(
@@ -62,32 +53,34 @@ def read_inspiration_pad(lines: list[TextLine], report: ImportReport) -> Iterato
         if found[0][0] == "{":
             return f"[[{dice}]]" if dice_in(dice := found[0].strip("{!}")) else ""
         call = _CALL.fullmatch(found[0]) if len(found[0]) < 300 else None
-        if (
-            not call
-            or _HARMLESS_FILTER.sub("", call[4])
-            or " with " in call[3]
-            or not (call[1] or fold(call[3]) in names)
-        ):
+        if not call or _HARMLESS_FILTER.sub("", call[4]) or " with " in call[3]:
+            return ""
+        if not (call[1] or fold(call[3]) in names):
             return ""
         times = (call[2] or "1").strip("{!}")
         return reference(call[3], times=times, different=call[1] == "!") if times.isdecimal() or dice_in(times) else ""
 
-    placeholders = Placeholders(_TAG, tag)
+    tags = stated.Placeholders(_TAG, tag)
     for section in sections:
-        kind = fold(section.settings.get("type", ""))
+        kind, where = fold(section.settings.get("type", "")), Place(section.number)
+        keyed = [(Place(at), row[1], row[2], row[3]) for at, text in section.lines if (row := _KEYED.match(text))]
         if kind == "dictionary":
-            written = " ".join([section.name, *(line.text for line in section.lines[:20])])
-            report.leave_out(Place(section.number), written, "a dictionary is looked up, never rolled")
+            report.leave_out(where, "a dictionary is looked up, never rolled")
         elif kind == "lookup" or "roll" in section.settings:
-            yield from _lookup(section, placeholders, report)
-        else:
-            entries = [
-                WeightedText(Place(number), text, 1 if low is None else high - low + 1 if high > low else max(low, 0))
-                for number, low, high, text in _keyed(section)
+            head = Table(tidy_name(section.name) or "Table", section.settings.get("roll", "").strip("{}"), ())
+            rows = [
+                stated.ranged_row([low, high or low], tags.applied(text, at, report), at, report)
+                for at, low, high, text in keyed
             ]
-            yield from weighted_tables(
-                [WeightedList(section.name, Place(section.number), entries)], placeholders, report
-            )
+            default = tags.applied(section.settings.get("default", ""), where, report)
+            yield from stated.ranged_table(head, rows, report, otherwise=default)
+        else:
+            entries = [stated.WeightedText(at, text, _weight(low, high)) for at, low, high, text in keyed]
+            yield from stated.weighted_tables([stated.WeightedList(section.name, where, entries)], tags, report)
+
+
+def _weight(low: str | None, high: str | None) -> int:
+    return int(high) - int(low) + 1 if low and high and int(high) > int(low) else max(int(low or 1), 0)
 
 
 def _is_comment(line: str) -> bool:
@@ -105,13 +98,9 @@ def _sections(lines: list[TextLine], report: ImportReport) -> Iterator[_Section]
         elif section and command and word in ("roll", "type", "default"):
             section.settings[word] = command[2]
         elif section and not command and not _is_comment(text):
-            text, *comment = re.split(r"\s//", text, maxsplit=1)
-            section.lines.append(TextLine(number, text))
-            for each in comment:
-                report.leave_out(Place(number), each, "it is a comment", expected=True)
-        else:
-            why = "it is a comment" if _is_comment(text) else "rfyd does not run it" if command else "it is in no table"
-            report.leave_out(Place(number), text, why, expected=_is_comment(text))
+            section.lines.append(TextLine(number, re.split(r"\s//", text, maxsplit=1)[0]))
+        elif not _is_comment(text):
+            report.leave_out(Place(number), "rfyd does not run it" if command else "it is in no table")
 
 
 def _joined(lines: list[TextLine]) -> Iterator[TextLine]:
@@ -123,26 +112,3 @@ def _joined(lines: list[TextLine]) -> Iterator[TextLine]:
             if whole := "".join(part.text for part in parts):
                 yield TextLine(parts[0].number, whole)
             parts = []
-
-
-def _keyed(section: _Section) -> Iterator[tuple[int, int | None, int, str]]:
-    for number, text in section.lines:
-        found = _KEYED.match(text)
-        assert found
-        yield number, int(found[1]) if found[1] else None, int(found[2] or found[1] or 0), found[3]
-
-
-def _lookup(section: _Section, placeholders: Placeholders, report: ImportReport) -> Iterator[FoundTable]:
-    name, rows, places = tidy_name(section.name) or "Table", [], []
-    for number, low, high, text in _keyed(section):
-        if low is None or low > high:
-            report.doubt(Place(number), "this row has no range, so it is shown but never rolled.")
-        text = placeholders.applied(text, Place(number), report)
-        rows.append(Row(None, None, text) if low is None or low > high else Row(low, high, text))
-        places.append(Place(number))
-    if die := stated_die(section.settings.get("roll", "").strip("{}"), rows, name, report):
-        if "default" in section.settings and (possible := totals(die)):
-            default = placeholders.applied(section.settings["default"], Place(section.number), report)
-            rows += [Row(low, high, default) for low, high in uncovered(rows, possible[0], possible[-1])]
-            places += [Place(section.number)] * (len(rows) - len(places))
-        yield checked(Table(name, die, tuple(rows)), places, report)

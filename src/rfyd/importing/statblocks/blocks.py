@@ -4,31 +4,48 @@ import re
 from bisect import bisect
 from collections.abc import Iterator
 from heapq import merge
+from itertools import accumulate
 
 from rfyd.importing.statblocks import black_hack, cairn
 from rfyd.importing.statblocks.figures import Found, StatBlock, check_count
 from rfyd.importing.statblocks.labels import LabelRun, runs
-from rfyd.importing.statblocks.monster_names import LOOK_BACK, last_heading, name_before, with_family
+from rfyd.importing.statblocks.monster_names import LOOK_BACK, name_before
 
 _BODY = 12_000  # characters: more than the longest dragon's
 
 
-def find_blocks(text: str) -> Found:
+def find_blocks(lines: list[str], found: Found) -> None:
+    text, starts = "\n".join(lines), [0, *accumulate(len(line) + 1 for line in lines)]
+
+    def units(start: int, stop: int) -> range:
+        return range(bisect(starts, start), bisect(starts, max(start, stop - 1)) + 1)
+
     whole: list[LabelRun] = []
-    broken: list[int] = []
+    broken: list[LabelRun] = []
     for run in merge(runs(text), cairn.runs(text), key=lambda run: run.start):
-        if whole and run.start < whole[-1].end and cairn.LINE in run.fields:
-            continue
-        if _is_whole(text, run):
+        is_inside = whole and run.start < whole[-1].end
+        if _is_whole(text, run) and not (is_inside and cairn.LINE in run.fields):
             whole.append(run)
-        elif _is_broken(text, run) and not (whole and run.start < whole[-1].end):
-            broken.append(run.start)
-        check_count(len(whole))
-    skipped = [
-        f"Line {line} starts like a stat block, but its AC and its Hit Dice or Hit Points are not together. Skipped."
-        for line in _line_numbers(text, broken)
-    ]
-    return Found(list(_blocks(text, whole, broken)), skipped)
+            check_count(len(whole))
+            if broken and run.start < broken[-1].end:  # Cairn's line has labels too
+                broken.pop()
+        elif not is_inside and _is_broken(text, run):
+            broken.append(run)
+    found.skip((at for run in broken for at in units(run.start, run.end)), "it lacks a stat block's other figures")
+    torn = [run.start for run in broken if "speed" in run.fields]
+    floors = [0, *(run.end for run in whole)]
+    leads = [text[max(floor, run.start - LOOK_BACK) : run.start] for floor, run in zip(floors, whole, strict=False)]
+    # What is left of the line of the block above is no name.
+    leads = [lead if at == 0 or "\n" not in lead else lead[lead.index("\n") :] for at, lead in enumerate(leads)]
+    names = [name_before(lead, sized=_is_sized(run)) for lead, run in zip(leads, whole, strict=True)]
+    tops = [*(run.start - name.before for run, name in zip(whole, names, strict=True)), len(text)]
+    for run, lead, name, top, stop in zip(whole, leads, names, tops, tops[1:], strict=False):
+        later = bisect(torn, run.start)  # the actions under a block that was skipped are not this monster's
+        stop = min(stop, run.start + _BODY, *torn[later : later + 1])
+        own = units(run.start, run.end)
+        block = StatBlock(name.text, own[0], run.fields, text[top:stop], warning=name.warning)
+        for each in _columns(block, lead):
+            found.add(each._replace(units=[*units(top, top), *own], prose=units(top, stop)))
 
 
 def _is_whole(text: str, run: LabelRun) -> bool:
@@ -37,84 +54,35 @@ def _is_whole(text: str, run: LabelRun) -> bool:
         next_lines = "\n".join(text[run.start : run.start + 400].split("\n", 6)[:6])
         with_others = keys & {"ac", "aac", "attacks", "attack_count", "damage", "thac0", "move", "morale"}
         return bool(with_others or black_hack.ATTACK.search(next_lines))
-    if "hp" in keys and keys & {"ac", "aac"}:
+    if "hp" in keys:
         # AC and HP alone describe a door or a web, unless the HP come with their dice.
-        return len(keys) > 2 or bool(re.search(r"[0-9]d[0-9]", run.fields["hp"][:20]))
+        has_armor, dice = keys & {"ac", "aac"}, re.search(r"([0-9] ?\()?[0-9]+d[0-9]", run.fields["hp"][:20])
+        return bool(len(keys) > 2 or dice) if has_armor else bool(dice and dice[1])
     return cairn.LINE in keys
 
 
 def _is_broken(text: str, run: LabelRun) -> bool:
-    keys = run.fields.keys()
-    starts_line = text[run.start - 1 : run.start] in ("", "\n")
-    return ("ac" in keys and (starts_line or len(keys) > 2)) or ("hp" in keys and "speed" in keys)
-
-
-def _line_numbers(text: str, offsets: list[int]) -> Iterator[int]:
-    line, last = 1, 0
-    for offset in offsets:
-        line += text.count("\n", last, offset)
-        last = offset
-        yield line
-
-
-def _blocks(text: str, whole: list[LabelRun], broken: list[int]) -> Iterator[StatBlock]:
-    floors = [0, *(run.end for run in whole)]
-    leads = [text[max(floor, run.start - LOOK_BACK) : run.start] for floor, run in zip(floors, whole, strict=False)]
-    # What is left of the line of the block above is no name.
-    leads = [lead if at == 0 or "\n" not in lead else lead[lead.index("\n") :] for at, lead in enumerate(leads)]
-    names = [name_before(lead, sized=_is_sized(run)) for lead, run in zip(leads, whole, strict=True)]
-    stops = [*(run.start - name.before for run, name in zip(whole[1:], names[1:], strict=True)), len(text)]
-    lines = _line_numbers(text, [run.start for run in whole])
-    family = ""
-    for run, lead, name, stop, line in zip(whole, leads, names, stops, lines, strict=False):
-        # The actions under a block that was skipped are not this monster's.
-        later = bisect(broken, run.start)
-        stop = min(stop, run.start + _BODY, *(at for at in broken[later : later + 1] if _opens_5e(text, at)))
-        body = text[run.start - name.before : stop]
-        family = last_heading(lead, family)
-        block = StatBlock(
-            with_family(name.text, family), line, run.fields, body, [name.warning] if name.warning else []
-        )
-        yield from _columns(block, lead)
+    """A bare label inside a sentence is prose, and so is a remark such as “(AC 10; hp 5)”."""
+    before, count = text[run.start - 1 : run.start], len(run.fields) + (":" in text[run.start : run.start + 3])
+    has_figure = any(run.fields.get(key, "")[:1].isdigit() for key in ("ac", "aac", "hd", "hp"))
+    return has_figure and (before in "\n" or count > 1 + (before == "("))
 
 
 def _is_sized(run: LabelRun) -> bool:
     return "hp" in run.fields and not run.fields.keys() & {"thac0", "morale", "move"}
 
 
-def _opens_5e(text: str, at: int) -> bool:
-    return "\nSpeed" in text[at : at + 200]
-
-
-def _columns(block: StatBlock, lead: str) -> list[StatBlock]:
+def _columns(block: StatBlock, lead: str) -> Iterator[StatBlock]:
     """One block for each column, where a table sets a monster's kinds side by side."""
     cells = (block.fields.get("hd") or block.fields.get("hp", "")).split("\t")
-    count = len(cells)
     above, _, header = lead.rstrip("\n").rpartition("\n")
+    count, kinds = len(cells), header.split("\t")[-len(cells) :]
     if count == 1 or not all(cell[:1].isdigit() for cell in cells):
-        # A PDF's columns come with nothing between them. The reader takes the first, so the name must too.
-        bare = re.sub(r"\([^()]*\)", "", cells[0])
-        figures, kinds = re.findall(r"(?:^| )[0-9]", bare), header.split()
-        if "hd" in block.fields and len(figures) == len(kinds) > 1 and not re.search("[a-z,]|[/+-] ", bare):
-            family = name_before(above + "\n").text
-            return [block._replace(name=f"{family}, {kinds[0]}"[:150]) if family else block]
-        return [block]
-    kinds = header.split("\t")[-count:]
+        yield block
+        return
     family = name_before(above + "\n").text if len(kinds) == count else block.name
-    if len(kinds) != count:
-        kinds = [f"column {at + 1}" for at in range(count)]
-    return [
-        StatBlock(
-            (kind if family.casefold() in kind.casefold() else f"{family}, {kind}")[:150],
-            block.line,
-            {key: _cell(value, at, count) for key, value in block.fields.items()},
-            block.body,
-            [] if family or "\t" in header else block.warnings,
-        )
-        for at, kind in enumerate(kinds)
-    ]
-
-
-def _cell(value: str, at: int, count: int) -> str:
-    cells = value.split("\t")
-    return cells[at] if len(cells) == count else value
+    values = {key: value.split("\t") for key, value in block.fields.items()}
+    for at, kind in enumerate(kinds if len(kinds) == count else [f"column {at + 1}" for at in range(count)]):
+        fields = {key: parts[at] if len(parts) == count else block.fields[key] for key, parts in values.items()}
+        name = kind if family.casefold() in kind.casefold() else f"{family}, {kind}"
+        yield block._replace(name=name[:150], fields=fields)

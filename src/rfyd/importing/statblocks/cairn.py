@@ -42,7 +42,8 @@ def read(block: StatBlock) -> Figures:
     stats, attacks = (_stats(found[0]), line[found.end() :].strip(",;. ")) if found else ({}, "")
     attacks = re.split(r"(?<=\))\]?\. ", attacks)[0]  # a sentence after the attacks may hold other dice
     hp, armor = stats.get("hp", 0), stats.get("arm", 0)
-    best = hardest([_hit(attack) for attack in _ATTACK.finditer(attacks)])
+    bare = re.sub(DICE, r"(\g<0>)", attacks.partition(". ")[0])  # as in “d10 (boat hook)”
+    best = hardest([_hit(attack) for attack in list(_ATTACK.finditer(attacks)) or _ATTACK.finditer(bare)])
     stats_read = SourceStats(block.name, "Cairn", None, f"{armor} Armor" if armor else "", f"{hp} HP", attacks)
     return Figures(stats_read, "cairn", hp + max(0, stats.get("str", 10) - 10), best, [], armor)
 

@@ -4,7 +4,7 @@ import re
 
 from rfyd.importing.statblocks.figures import DICE, NO_ARMOR_CLASS, Figures, Hit, SourceStats, StatBlock, hardest, hit
 from rfyd.importing.statblocks.old_school import hardest_hit
-from rfyd.names import one_line, plural
+from rfyd.names import one_line
 
 _ATTACK = re.compile(
     r"(?i)\b(?:(?:melee or )?(?:melee|ranged)(?: weapon| spell)?|weapon) attack(?: roll)?(?=[:.]| [+-][0-9])"
@@ -43,9 +43,6 @@ def read(block: StatBlock) -> Figures:
     listed = block.fields.get("damage") or block.fields.get("attacks", "")
     if not attacks and (bare := hardest_hit(listed, listed="damage" in block.fields)):
         attacks = [(listed, bare.mean // 1)]
-    per_round, count = (block.fields.get(key, "") for key in ("per_round", "attack_count"))
-    if not attacks and re.fullmatch("[0-9]{1,3}/[1-9]", f"{per_round}/{count}"):
-        attacks = [(f"{per_round} a round from {plural(int(count), 'attack')}", int(per_round) // int(count))]
     if not attacks:
         attacks = [(each[0], _mean(each)) for each in _DAMAGE.finditer(one_line(block.body))][:10]
         if attacks:

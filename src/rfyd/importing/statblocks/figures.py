@@ -1,10 +1,14 @@
 """The data types that the stat block finder, each game's reader and the conversion pass to one another."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 import msgspec
 
 from rfyd.errors import NotAllowed
+from rfyd.importing.account import Claims
+from rfyd.importing.source import Source, Why
 
 MAX_BLOCKS = 10_000
 NO_ARMOR_CLASS = "Found no Armor Class, so the DC follows from HP alone."
@@ -17,18 +21,27 @@ class StatBlock(NamedTuple):
     line: int
     fields: dict[str, str]
     body: str
-    warnings: list[str]
+    units: Sequence[int] = ()  # the lines, rows or values of the source that hold its name and figures
+    prose: Sequence[int] = ()  # those that may hold an attack
+    warning: str = ""
 
 
-class Found(NamedTuple):
-    """`skipped` tells of each place that looks like a stat block and gave none."""
+class Found:
+    """A file's stat blocks, each with its sheet."""
 
-    blocks: list[StatBlock]
-    skipped: list[str]
+    def __init__(self) -> None:
+        self.source, self.sheet = Source(), ""
+        self.blocks: list[tuple[str, StatBlock]] = []
+        self.claims: Claims = defaultdict(list)
 
-    def extend(self, more: "Found") -> None:
-        self.blocks.extend(more.blocks)
-        self.skipped.extend(more.skipped)
+    def add(self, block: StatBlock) -> None:
+        self.blocks.append((self.sheet, block))
+        check_count(len(self.blocks))
+
+    def skip(self, units: Iterable[int], reason: str = "it has no Hit Dice or Hit Points") -> None:
+        """For what looks like a stat block, and gives no monster."""
+        for line in filter(None, map(self.source.sheets[self.sheet].get, units)):
+            line.why = Why(reason, expected=False)
 
 
 def check_count(blocks: int) -> None:
@@ -66,7 +79,8 @@ class Figures(NamedTuple):
     cairn_armor: int = 0
 
 
-DICE = r"(?<![\w.])([1-9][0-9]?)?[dD]([1-9][0-9]{0,2})(?![0-9])"
+# With a count, dice may be run into the word before them, as in “horn2d6”.
+DICE = r"(?:(?<![0-9.])([1-9][0-9]?)|(?<![\w.]))[dD]([1-9][0-9]{0,2})(?![0-9])"
 
 
 def hit(number: str | int | None, sides: str | int, bonus: str | int | None = 0) -> Hit:

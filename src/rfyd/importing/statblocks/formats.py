@@ -1,4 +1,4 @@
-"""Tells what kind of file holds the stat blocks, and says why if it gives none."""
+"""Tells what kind of file holds the stat blocks, and lists its lines, cells or values."""
 
 import re
 from contextlib import suppress
@@ -6,87 +6,107 @@ from pathlib import PurePath
 
 from rfyd.decoding import decode
 from rfyd.errors import NotAllowed, NotUnderstood
+from rfyd.importing.layout.delimited import records
 from rfyd.importing.limits import MAX_STAT_BLOCK_BYTES
-from rfyd.importing.parsing.json_yaml import load_json, load_yaml
+from rfyd.importing.parsing.blocks import Code, GridLine, TextLine, numbered
+from rfyd.importing.parsing.branches import tree_of
+from rfyd.importing.parsing.json_yaml import load_json, load_yaml, mapping, words
+from rfyd.importing.parsing.markdown import markdown_blocks
 from rfyd.importing.parsing.workbook import is_workbook, sheets_of
+from rfyd.importing.report import ImportReport
 from rfyd.importing.statblocks.blocks import find_blocks
-from rfyd.importing.statblocks.fantasy_statblocks import take_statblocks
-from rfyd.importing.statblocks.figures import Found, check_count
-from rfyd.importing.statblocks.labels import first_line_with_hit_points
-from rfyd.importing.statblocks.plain_text import plain
-from rfyd.importing.statblocks.records import blocks_in_documents
-from rfyd.importing.statblocks.sheets import blocks_in_csv, blocks_in_rows, take_tables
+from rfyd.importing.statblocks.figures import Found
+from rfyd.importing.statblocks.lines import plain_line
+from rfyd.importing.statblocks.records import records_in
+from rfyd.importing.statblocks.sheets import columns_of, read_rows, take_tables
+from rfyd.tables.own_format import front_matter
 
 MAX_LINES = 1_000_000
-
-_JSON = re.compile(r'\s*+(?:\{\s*+"|\[\s*+\{)')
-_YAML_NAME = re.compile(r'^(- )?"?name"?: ', re.MULTILINE)
+_HEADER_WITHIN = 20  # rows, since a title or a note may stand above it
 
 
-def blocks_in(content: str | bytes, file_name: str) -> Found:
+def blocks_in(content: str | bytes, file: PurePath) -> Found:
+    found = Found()
     if len(content) > MAX_STAT_BLOCK_BYTES:
-        most = MAX_STAT_BLOCK_BYTES // 10**6
-        raise NotAllowed(
-            f"Stat blocks are read from at most {most} MB. Split the file, or paste only the part you need."
-        )
+        raise NotAllowed(f"Stat blocks are read from at most {MAX_STAT_BLOCK_BYTES // 10**6} MB. Split the file.")
     if isinstance(content, str):
-        found, lacking = _in_text(content.replace("\r\n", "\n").replace("\r", "\n"), PurePath(file_name))
+        _in_text(re.sub("\r\n?", "\n", content), file, found)
     elif content.startswith(b"%PDF"):
         raise NotUnderstood("rfyd does not open a PDF. Copy the stat blocks from it, and paste them.")
     elif is_workbook(content):
-        found, lacking = _in_workbook(content)
+        for found.sheet, rows in sheets_of(content):
+            _in_sheet([GridLine(*row) for row in enumerate(rows, 1)], found)
     else:
-        found, lacking = _in_text(decode(content), PurePath(file_name))
-    if not found.blocks:
-        raise NotUnderstood(" ".join(["Found no stat block.", *(found.skipped[:3] or [lacking])]))
-    check_count(len(found.blocks))
+        _in_text(decode(content), file, found)
     return found
 
 
-def _in_workbook(content: bytes) -> tuple[Found, str]:
-    found = Found([], [])
-    for _, rows in sheets_of(content):
-        sheet = blocks_in_rows(enumerate(rows, 1))
-        # With no header of its own, a sheet may still have labels down its first column.
-        found.extend(sheet if sheet.blocks else _in_loose_text("\n".join(map("\t".join, rows)))[0])
-    return found, "No sheet has a row of headings with a name, HD or HP, and AC, attacks or damage."
+def _in_sheet(rows: list[GridLine], found: Found) -> None:
+    found.source.add(found.sheet, rows)
+    if not read_rows(rows, found):  # with no header, it may still have labels down its first column
+        cells = {number: "\t".join(cells) for number, cells in rows}
+        find_blocks([plain_line(cells.get(at + 1, "")) for at in range(max(cells, default=0))], found)
 
 
-def _in_text(text: str, path: PurePath) -> tuple[Found, str]:
-    """What was found, and what the text lacks in case that is nothing."""
+def _in_text(text: str, file: PurePath, found: Found) -> None:
     if text.count("\n") > MAX_LINES:
         raise NotAllowed(f"Stat blocks are read from at most {MAX_LINES:,} lines. Split the text.")
-    suffix, no_entry = path.suffix.lower(), "No entry of this {} has a key such as hp, hit_points, hd or hit_dice."
-    if suffix in (".json", ".jsonl", ".db") or _JSON.match(text):
-        return blocks_in_documents(load_json(text), text), no_entry.format("JSON")
-    if suffix in (".yaml", ".yml"):
-        return blocks_in_documents(load_yaml(text), text), no_entry.format("YAML")
-    if _is_bare_yaml(text):
-        with suppress(NotUnderstood):  # it only starts as YAML does
-            if (found := blocks_in_documents(load_yaml(text), text)).blocks:
-                return found, ""
-    if sheet := blocks_in_csv(text):
-        return sheet, "The sheet has headings, and no monster under them."
-    found, rest = take_statblocks(text, path.stem)
-    loose, lacking = _in_loose_text(rest)
+    if (documents := _documents(text, file.suffix.lower())) is not None:
+        found.source.add_leaves((tree := tree_of(documents[0] if len(documents) == 1 else documents)).leaves())
+        for record, block in records_in(tree):
+            if block:
+                found.add(block)
+            else:
+                found.skip(range(record.first, record.last + 1))
+        return
+    lines = text.split("\n")
+    for sign in ",;\t":  # in a text with a table in it, the header is not the first row
+        if any(columns_of(line.split(sign)) for line in lines[: 1 if sign == "\t" else _HEADER_WITHIN]):
+            _in_sheet(list(records(lines, sign, ImportReport({}))), found)
+            return
+    found.source.add("", numbered(lines))
+    if "statblock" in text:
+        _take_statblocks(lines, file.stem, found)
     # A note often prints beside its statblock the same monster, or figures that only describe it.
-    names = {block.name.casefold() for block in found.blocks}
-    found.blocks.extend(block for block in loose.blocks if block.name.casefold() not in names)
-    found.skipped.extend(loose.skipped)
-    found.blocks.sort(key=lambda block: block.line)
-    return found, lacking
+    fenced, names = len(found.blocks), {block.name.casefold() for _, block in found.blocks}
+    take_tables(lines, plain := list(map(plain_line, lines)), found)
+    find_blocks(plain, found)
+    found.blocks[fenced:] = [each for each in found.blocks[fenced:] if each[1].name.casefold() not in names]
+    found.blocks.sort(key=lambda each: each[1].line)
 
 
-def _is_bare_yaml(text: str) -> bool:
-    """A list of monsters, or one alone. Two alone are no YAML, since the second would overwrite the first."""
-    dashes = _YAML_NAME.findall(text)
-    return "```" not in text and not text.startswith("---") and bool(dashes) and (all(dashes) or len(dashes) == 1)
+def _documents(text: str, suffix: str) -> list[object] | None:
+    if suffix in (".json", ".jsonl", ".db") or re.match(r'\s*+(?:\{\s*+"|\[\s*+\{)', text):
+        return load_json(text)
+    if suffix in (".yaml", ".yml"):
+        return load_yaml(text)
+    # A list of monsters, or one alone. Two alone are no YAML, since the second would overwrite the first.
+    dashes = re.findall(r'(?m)^(- )?"?name"?: ', text)
+    if "```" not in text and not text.startswith("---") and dashes and (all(dashes) or len(dashes) == 1):
+        with suppress(NotUnderstood):  # it only starts as YAML does
+            documents = load_yaml(text)
+            if any(block for _, block in records_in(tree_of(documents))):
+                return documents
+    return None
 
 
-def _in_loose_text(text: str) -> tuple[Found, str]:
-    text = plain(text)
-    found, rest = take_tables(text)
-    found.extend(find_blocks(rest))
-    if not found.blocks and (line := first_line_with_hit_points(text)):
-        return found, f"Line {line} names Hit Dice or Hit Points, but no Armor Class, attack or damage goes with them."
-    return found, "It names no Hit Dice or Hit Points, in English."
+def _take_statblocks(lines: list[str], note: str, found: Found) -> None:
+    """Obsidian's Fantasy Statblocks: YAML in a code fence or the front matter. Blank lines are left in its place."""
+    facts, start = front_matter(lines)
+    blocks = markdown_blocks(numbered(lines[start:], start + 1))
+    parts: list[list[TextLine]] = [numbered(lines[1 : start - 1], 2)] * ("true" in facts.get("statblock", ""))
+    parts += [each.lines for each in blocks if isinstance(each, Code) and each.language == "statblock"]
+    for part in filter(None, parts):
+        units = [number for number, _ in part]
+        try:
+            fields = mapping(next(iter(load_yaml("\n".join(text for _, text in part))), None))
+        except NotUnderstood as refusal:  # it is then read as loose text
+            found.skip(units, str(refusal).rstrip("."))
+            continue
+        name = words(fields.get("monster") or fields.get("creature") or fields.get("extends")) or note
+        inside = [block for _, block in records_in(tree_of({"name": name} | fields)) if block]
+        for block in inside:
+            found.add(block._replace(line=units[0], units=(), prose=units))
+        if not inside and name not in [block.name for _, block in found.blocks[-1:]]:
+            found.skip(units, "its figures are elsewhere")
+        lines[units[0] - 1 : units[-1]] = [""] * len(units)

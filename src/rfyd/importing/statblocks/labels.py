@@ -32,10 +32,11 @@ SPELLINGS = {
     "xp": r"xp",
     "level": r"lvl?|level",
 }
+KEPT = ("ac", "aac", "hd", "hp", "level", "attacks", "damage")
 _LABEL = re.compile(
     r"(?<![\w#])(?=[adhilmnstx#])(?:"
     + "|".join(f"(?P<{key}>{spelling})" for key, spelling in SPELLINGS.items())
-    + r""")(?![^\W\d])(?P<mark>"?\ ?[:=\t])?[.\s]{0,4}+(?:!!int\ )?"?""",
+    + r""")(?![^\W\d])(?P<mark>"?\ ?[:=\t])?[.\s]{0,4}+"?""",
     re.IGNORECASE | re.VERBOSE,
 )
 _NUMBER = re.compile(r"[-+([]?d?[0-9]")
@@ -74,9 +75,9 @@ def runs(text: str) -> Iterator[LabelRun]:
         yield _run(text, labels, len(text))
 
 
-def first_line_with_hit_points(text: str) -> int | None:
-    found = re.search(rf"(?i)\b(?:{SPELLINGS['hd']}|{SPELLINGS['hp']})(?![a-z])", text.replace("_", " "))
-    return found and text.count("\n", 0, found.start()) + 1
+def used_labels(text: str) -> list[str]:
+    """Those whose values a monster keeps."""
+    return [found[0] for found in _LABEL.finditer(text) if any(found[key] for key in KEPT)]
 
 
 def _labels(text: str) -> Iterator[Label]:

@@ -14,15 +14,9 @@ _SECTION = re.compile(
     r"(?i)stat ?blocks?|stats|(?:game )?statistics|combat|description|appearance|lore|traits|tactics|contents"
     r"|monsters|bestiary|source(?: text)?|(?:bonus |legendary |lair |re)?actions|defen[cs]es?"
 )
-_KEYED = re.compile(r"""(?i)"?(?:name|title|monster)"?[:\t] ?["']?([^"\t]{1,80}?)["']?""")
 _COUNT = re.compile(r"^(?:[0-9]{1,3}[.)]? |[0-9]?d[0-9]{1,2} )(?:[×x] )?| ?(?:\([0-9d+-]{1,6}\)|[×x] ?[0-9]{1,3})$")
 _FIGURE = re.compile(r"[A-Z]{2,3}:? [+-]?[0-9]{1,3}(?:[,;]|$| [A-Z]{2,3} [+-]?[0-9])")  # an unknown label: “DF +1”
 _LAST_CAPITALS = re.compile(r"(?:[A-Z][\w'’-]{1,30} ){0,3}[A-Z][\w'’-]{1,30}$")
-# Words that name a kind of some monster, and no monster by themselves.
-_VARIANT = re.compile(
-    r"(?i)(?:(?:lesser|greater|minor|major|intermediate|common|normal|regular|elite|young|adult|old|elder|ancient|tiny"
-    r"|small|medium|large|huge|male|female|black|blue|brown|gold|green|gr[ae]y|red|white|[0-9]{1,2} ?hd)\b ?)+"
-)
 
 
 class Name(NamedTuple):
@@ -45,61 +39,33 @@ def name_before(text: str, *, sized: bool = False) -> Name:
     """The name for a block that starts where `text` ends. A `sized` block has 5e's line of size and alignment."""
     *above, lead = text.split("\n")
     own = _KIND.split(lead, maxsplit=1)[0] if sized else lead
-    own = _COUNT.sub("", own.removeprefix("# ").strip(' \t:(—-,."'))
+    own = _COUNT.sub("", own.removeprefix("# ").strip(' \t:([—-,."'))
     if own and not _SECTION.fullmatch(own) and not _FIGURE.match(own):
         if is_title(own) or _is_short(own):
             return Name(own, len(lead))
         if capitals := _LAST_CAPITALS.search(own[-130:]):
             return Name(capitals[0], len(lead), "The name was picked out of a sentence. Check it.")
         if len(own.split()) > 3:
-            return Name("", len(lead), "The block stands in a sentence, and its name is not clear. Give it one.")
+            return Name("", len(lead))
     return _name_above(above, len(lead), sized)
-
-
-def last_heading(text: str, otherwise: str) -> str:
-    """The last heading in the text that is no mere kind, such as “Lesser”."""
-    headings = [line[2:].strip(" #:") for line in text.split("\n") if line.startswith("# ")]
-    return next((each for each in reversed(headings) if not _VARIANT.fullmatch(each)), otherwise)
-
-
-def with_family(name: str, heading: str) -> str:
-    """“Dust Spirit, Lesser” for a block called “Lesser” under the heading “Dust Spirit”."""
-    is_kind = heading and _VARIANT.fullmatch(name) and not _SECTION.fullmatch(heading)
-    return f"{heading}, {name}"[:150] if is_kind else name
 
 
 def _name_above(lines: list[str], before: int, sized: bool) -> Name:
     """The nearest heading or title."""
     top = next((at for at, line in enumerate(lines) if line), 0)
-    kind_at = None
     for at in reversed(range(len(lines))):
         line = lines[at]
         before += len(line) + 1
         title = line.removeprefix("# ").strip(" #:")
         if not title or _SECTION.fullmatch(title):
             continue
-        if sized and kind_at is None and at > top and len(line) < 120 and _SIZED.match(line):
-            kind_at = at
-        elif keyed := _KEYED.fullmatch(line):
-            return Name(keyed[1], before)
-        elif (
-            line.startswith("# ")
-            or is_title(title)
-            or (_is_short(title) and _stands_alone(lines, at))
-            or (kind_at == at + 1 and len(line) <= 60 and line[-1] != ".")
-        ):
+        is_alone = _is_short(title) and (at == top or (not lines[at - 1] and all(lines[at:])))  # as “Giant rat” is
+        if sized and at > top and len(line) < 120 and _SIZED.match(line):
+            sized = False  # the name stands above that one line
+        elif line.startswith("# ") or is_title(title) or is_alone:
             return Name(_COUNT.sub("", title)[:150], before)
-    return Name("", 0, "Found no name above this block. Give it one.")
+    return Name("", 0)
 
 
 def _is_short(line: str) -> bool:
     return len(line) <= 40 and len(line.split()) <= 4 and bool(re.fullmatch(r"[^\W\d][\w '’,()*-]*[\w)*]", line))
-
-
-def _stands_alone(lines: list[str], at: int) -> bool:
-    """Whether a few words, such as “Giant rat”, are neither part of a wrapped sentence nor a note under a name."""
-    above, below = lines[at - 1] if at else "", lines[at + 1] if at + 1 < len(lines) else None
-    if above[-1:] not in ("", ".", "@") or (below and below[0].islower()):
-        return False
-    heading = next((line.removeprefix("# ") for line in reversed(lines[max(0, at - 3) : at]) if line), "")
-    return below != "" or not is_title(heading) or bool(_SECTION.fullmatch(heading))

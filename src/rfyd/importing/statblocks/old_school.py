@@ -1,4 +1,4 @@
-"""B/X, OSE and Basic Fantasy: Armor Class, Hit Dice and a list of attacks."""
+"""B/X, OSE, Basic Fantasy and Shadowdark: Armor Class, Hit Dice or a level, and a list of attacks."""
 
 import re
 
@@ -23,13 +23,16 @@ _PER_HIT_DIE = 4.5
 
 def read(block: StatBlock) -> Figures:
     fields = {key: one_line(value) for key, value in block.fields.items()}
-    warnings: list[str] = []
-    armor = fields.get("aac") or fields.get("ac", "")
-    ac, descending = _armor_class(armor, "aac" in fields, warnings)
-    hit_dice, points = fields.get("hd", ""), fields.get("hp", "")
+    keys, warnings = fields.keys(), list[str]()
+    by_level = keys >= {"level", "ac"} and not keys & {"hd", "thac0", "morale", "challenge", "pathfinder"}
     attacks = fields.get("attacks") or fields.get("actions") or fields.get("attack_count", "")
     if not attacks and "damage" not in fields:  # an attack with no label, as in “HD 2d8, bite 1d6”
-        hit_dice, attacks = [*re.split(r", (?=[A-Za-z])", hit_dice, maxsplit=1), ""][:2]
+        for key in (key for key in ("hd", "hp", "ac", "aac", "thac0") if key in fields):
+            fields[key], *rest = re.split(r"[,;] (?=[A-Za-z][^()]*(?:\(|$))", fields[key], maxsplit=1)
+            attacks = ", ".join(filter(None, [attacks, *rest]))
+    armor = fields.get("aac") or fields.get("ac", "")
+    ac, descending = _armor_class(armor, "aac" in fields or by_level, warnings)
+    hit_dice, points = fields.get("level" if by_level else "hd", ""), fields.get("hp", "")
     earlier = len(warnings)
     toughness = hit_dice_of(hit_dice, warnings) if hit_dice else None
     if toughness is None:
@@ -41,10 +44,10 @@ def read(block: StatBlock) -> Figures:
     if best is None and "weapon" in f"{damage} {attacks}".lower():
         best = hit(1, 6)
         warnings.append("Its damage is by weapon, which was taken as 1d6.")
-    system = _system(fields, descending)
+    system = "Shadowdark" if by_level else _system(fields, descending)
     if system == "Unknown game":
         warnings.append("This is no layout of a game that rfyd knows. It was read as B/X: check it.")
-    hp = "" if not hit_dice else hit_dice if "hp" in hit_dice else f"HD {hit_dice}"
+    hp = "" if not hit_dice else hit_dice if "hp" in hit_dice else f"{'LV' if by_level else 'HD'} {hit_dice}"
     hp = ", ".join(part for part in (hp, points and f"{points} HP") if part)
     shown = f"AC {armor}" + (f" (descending, so {ac} ascending)" if descending and str(ac) not in armor else "")
     stats_read = SourceStats(block.name, system, ac, shown if armor else "", hp, damage)

@@ -69,25 +69,28 @@ def review(request: WebRequest) -> Response:
     parts = request.server.monster_uploads.get(request.query("upload"))
     entries, _ = request.server.bestiary.entries_or_fault()
     kept = {fold(entry.name): entry for entry in entries}
-    doubts_first = sorted(_items(parts, form), key=lambda item: not item.read.warnings)
+    doubts_first = sorted(_items(parts, form), key=lambda item: (not item.read.doubts, not item.read.warnings))
     shown, rest = form.listed(doubts_first, request.number("listed", LISTED))
     reviewed = [(item, *_reviewed(item, form)) for item in shown]
     return request.page(
         "previews/monsters.html",
         form=form,
-        items=[(item, entry, doubts, kept.get(fold(entry.name))) for item, entry, doubts in reviewed],
-        unlisted=[fold(item.read.entry.name) not in kept for item in rest],
+        items=[(item, typed, doubts, kept.get(fold(typed.entry.name))) for item, typed, doubts in reviewed],
+        unlisted=[fold(item.read.entry.name) not in kept and not item.read.doubts for item in rest],
         warnings=[warning for part in parts for warning in part.warnings],
+        left_out=[line for part in parts for line in part.left_out],
+        source=parts[0].source if len(parts) == 1 else None,
     )
 
 
-def _reviewed(item: Item["Proposal"], form: Decisions) -> tuple[BestiaryEntry, list[str]]:
-    entry = item.read.entry
+def _reviewed(item: Item["Proposal"], form: Decisions) -> tuple["Proposal", list[str]]:
+    typed, faults = item.read, []
     try:
-        entry = _as_typed(entry, form, f"-{item.id}")
-        return checked(entry), item.read.warnings
+        typed = replace(typed, entry=_as_typed(typed.entry, form, f"-{item.id}"))
+        checked(typed.filled)
     except Refusal as refusal:
-        return entry, [str(refusal), *item.read.warnings]
+        faults = [str(refusal)]
+    return typed, [*faults, *typed.doubts, *typed.warnings]
 
 
 def keep_proposed(request: WebRequest) -> dict[str, Any]:
@@ -103,12 +106,14 @@ def keep_proposed(request: WebRequest) -> dict[str, Any]:
         raise NotUnderstood("There is nothing to keep yet. Paste a stat block, or choose a file and let it be read.")
     known, only = {fold(entry.name) for entry in bestiary.search()}, form.text("only")
     entries = [
-        _as_typed(replace(entry, source=form.text("source").strip() or entry.source), form, f"-{item}")
-        for item, entry in ((each.id, each.read.entry) for each in _items(parts, form))
-        if (item == only if only else form.keeps(item, fold(entry.name) not in known))
+        _as_typed(replace(read.entry, source=form.text("source").strip() or read.entry.source), form, f"-{item}")
+        for item, read in ((each.id, each.read) for each in _items(parts, form))
+        if (item == only if only else form.keeps(item, fold(read.entry.name) not in known and not read.doubts))
     ]
     if not entries:
-        raise NotAllowed("No monster is ticked. One whose name you have already starts unticked.")
+        raise NotAllowed("No monster is ticked. One that is doubtful, or whose name you have, starts unticked.")
+    if lacking := next((entry for entry in entries if not (entry.hp and entry.damage)), None):
+        raise NotUnderstood(f"{lacking.name} has no {'damage' if lacking.hp else 'HP'}. Open it and type one.")
     return {"ok": True, "text": bestiary.save(entries, form.answer(*ANSWERS)).summary}
 
 

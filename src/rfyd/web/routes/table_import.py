@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from msgspec import Struct
 from starlette.responses import Response
 
 from rfyd.errors import NotAllowed, Refusal
@@ -24,11 +23,6 @@ LISTED = 150
 ANSWERS: tuple[Existing, ...] = ("both", "replace")
 
 
-class Split(Struct):
-    text: str
-    line: int | None = None  # where the second table starts. Without it, the table is split into columns
-
-
 class Reviewed(NamedTuple):
     """A table that was read, and what the player's corrections make of it."""
 
@@ -47,7 +41,7 @@ def upload(request: WebRequest) -> Response:
     options, files, uploads = _options(request.query), uploaded_files(request), request.server.table_uploads
     try:
         if request.number("of") < 2:
-            held = UploadedTables(whole=read_tables(files[0][1], files[0][0], options))
+            held = _read_one(files[0][1], files[0][0], options)
         else:
             held = uploads.get(request.query("upload")) if request.number("part") else UploadedTables()
             _add_files(held, files, options, last=not request.query("more"))
@@ -68,18 +62,12 @@ def review(request: WebRequest) -> Response:
     return request.page(
         "previews/tables.html",
         read=whole,
+        held=request.server.table_uploads.get(request.query("upload")),
         form=form,
         items=[reviewed[item.id] for item in shown],
         unlisted=[item.read for item in rest],
         replaces=what_would_go(request.server.shelf, kept, whole.tables),
     )
-
-
-def split(request: WebRequest) -> dict[str, Any]:
-    asked = request.read(Split)
-    if asked.line is None:
-        return {"ok": True, "text": corrections.split_into_columns(asked.text)}
-    return {"ok": True, "text": corrections.split_at_line(asked.text, asked.line)}
 
 
 def store(request: WebRequest) -> dict[str, Any]:
@@ -91,6 +79,8 @@ def store(request: WebRequest) -> dict[str, Any]:
     else:
         raise NoTables("There is nothing to import yet. Paste a table, or choose a file and let it be read.")
     kept = {item.id: item.read for item in _items(whole, form) if form.keeps(item.id, item.read.ticked)}
+    if not whole.found:
+        raise NoTables("No table was found, so there is nothing to import yet.")
     if not kept:
         raise NotAllowed("No table is ticked. Tick those that you want to keep.")
     tables = [table for item, found in kept.items() for table in _as_corrected(found.table, item, form)]
@@ -101,6 +91,15 @@ def store(request: WebRequest) -> dict[str, Any]:
 
 def _options(given: Callable[[str], str]) -> dict[str, str]:
     return {option.name: given(option.name) for option in OPTIONS}
+
+
+def _read_one(data: bytes, name: str, options: dict[str, str]) -> UploadedTables:
+    try:
+        return UploadedTables(whole=read_tables(data, name, options), point=options["point"])
+    except NoTables as none:
+        if not none.preview:
+            raise
+        return UploadedTables(whole=none.preview, point=options["point"], why_none=none.cause)
 
 
 def _add_files(held: UploadedTables, files: list[tuple[str, bytes]], options: dict[str, str], *, last: bool) -> None:
@@ -173,6 +172,5 @@ ROUTES = [
     route("GET", "/tables/import", lambda request: request.page("dialogs/import.html", options=OPTIONS)),
     route("POST", "/tables/preview", upload, limit=MAX_BYTES),
     route("POST", "/tables/review", review, limit=2 * MAX_BYTES),
-    route("POST", "/tables/split", split, limit=MAX_BYTES),
     route("POST", "/tables/import", store, limit=2 * MAX_BYTES),
 ]

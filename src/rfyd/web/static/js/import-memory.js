@@ -36,4 +36,6 @@ export function startAfresh(form) {
   change(form, { known: Object.fromEntries(Object.entries(memoryOf(form).known).map(([id, [whole]]) => [id, [whole]])) });
 }
 
-export const forget = (form) => change(form, { known: {}, chosen: {} });
+export const rememberSteps = (form, pointed) => change(form, { pointed });
+
+export const forget = (form) => change(form, { known: {}, chosen: {}, pointed: undefined });

@@ -7,7 +7,9 @@ import { fill } from "./fields.js";
 import { choose, forget, memoryOf, rememberShown, startAfresh } from "./import-memory.js";
 import { morphChildren } from "./morph.js";
 import { clearRefusals, refuse } from "./notices.js";
-import { fetchHtml, post } from "./server.js";
+import { fingerprint, isShowing, moveView, setSteps, showSource, stepsOf, turnTo, viewOf } from "./pointing.js";
+import { fetchHtml } from "./server.js";
+import { selectedPlace, unselect } from "./source-selection.js";
 import { newId } from "./storage.js";
 
 const TYPING_PAUSE_MS = 200;
@@ -16,6 +18,7 @@ const MEDIA = /^(image|audio|video)\/|pdf$/;
 const uploads = new WeakMap(); // for each form, the id of its latest upload, and how many items it lists
 const drawings = new WeakMap(); // for each form, its latest request for the preview
 const pressed = new WeakMap(); // for each form, the button that was pressed while its preview was out of date
+const reading = new WeakSet(); // the uploads that the server does not hold yet
 let pause, correcting;
 
 const pane = (form) => $(".import-preview", form);
@@ -26,6 +29,8 @@ const correctedItems = () => new Set(drafts.all().map((draft) => draft.about));
 
 /** Hidden files and folders, such as .obsidian, hold no tables. */
 const filesOf = (form) => $$("[type=file]", form).flatMap((input) => [...input.files]).filter((file) => !/\/(\.|~\$|__MACOSX)/.test(pathOf(file)));
+
+const sourceOf = (form) => fingerprint(filesOf(form), form.elements.pasted.value);
 
 function batchesOf(files) {
   const batches = [];
@@ -50,13 +55,17 @@ function showProgress(form, done, total) {
   else bar.removeAttribute("value");
 }
 
-async function read(form) {
+async function read(form, step) {
+  turnTo(form, sourceOf(form));
+  const [before, steps] = [uploads.get(form), [...stepsOf(form).filter((each) => each !== step), ...(step ? [step] : [])]];
   const files = filesOf(form);
   const options = Object.fromEntries($$("[data-source] [name]", form).map((field) => [field.name, field.value]));
   const { pasted } = options;
   delete options.pasted;
+  if (steps.length) options.point = steps.join("\n");
   const mine = { upload: newId() };
   uploads.set(form, mine);
+  reading.add(mine);
   pane(form).setAttribute("aria-busy", "true");
   if (!files.length && !pasted.trim()) {
     startAfresh(form);
@@ -74,6 +83,18 @@ async function read(form) {
     if (html) break; // a refusal
     done += batch.length;
   }
+  reading.delete(mine);
+  if (step && html) {
+    uploads.set(form, before);
+    pressed.delete(form);
+    showProgress(form, 0, 0);
+    refuse($(".pointing", form), parse(html).body.textContent.trim());
+    return draw(form);
+  }
+  if (step) {
+    setSteps(form, steps);
+    unselect(form);
+  }
   if (!html) return draw(form, { justRead: true });
   show(form, html);
   settle(form);
@@ -85,6 +106,7 @@ function show(form, html) {
   const fresh = parse(html).body;
   if (filesOf(form).length && html) fresh.append(element("input", { type: "hidden", name: "from_files", value: "yes" }));
   showProgress(form, 0, 0);
+  showSource(form, fresh);
   morphChildren(pane(form), fresh);
   for (const tick of ticks(form)) tick.checked = tick.defaultChecked;
   restoreDrafts();
@@ -105,7 +127,7 @@ async function draw(form, { justRead = false } = {}) {
   const [upload, sent, { known, chosen }] = [uploads.get(form), correctionsOf(form), memoryOf(form)];
   drawings.set(form, sent);
   const body = JSON.stringify({ ...sent, known: JSON.stringify(known), chosen: JSON.stringify(chosen) });
-  const url = `${form.dataset.reads.replace(/preview$/, "review")}?${new URLSearchParams(upload)}`;
+  const url = `${form.dataset.reads.replace(/preview$/, "review")}?${new URLSearchParams({ ...upload, ...viewOf(form) })}`;
   const html = await fetchHtml(url, { method: "POST", body }).catch((error) => (justRead ? asRefusal(error) : null));
   if (uploads.get(form) !== upload || drawings.get(form) !== sent || !form.isConnected) return;
   if (html === null) return read(form); // a server that has restarted no longer holds the reading
@@ -135,7 +157,7 @@ function count(form) {
 const isRead = (form) => Boolean($("[name=upload]", form));
 
 /** Draws the preview again, unless a new reading is on its way. */
-const redraw = (form) => form.isConnected && isRead(form) && draw(form);
+const redraw = (form) => form.isConnected && isRead(form) && !reading.has(uploads.get(form)) && draw(form);
 
 export function startImports(root) {
   for (const form of $$("form[data-reads]", root)) (isRead(form) ? draw : read)(form);
@@ -182,7 +204,7 @@ document.addEventListener(
     const { target: form, submitter } = event;
     if (!form.matches("[data-reads]")) return;
     const busy = pane(form).hasAttribute("aria-busy");
-    if (isRead(form) ? busy : !filesOf(form).length && form.elements.pasted.value.trim()) {
+    if (isRead(form) ? busy || !isShowing(form, sourceOf(form)) : !filesOf(form).length && form.elements.pasted.value.trim()) {
       event.preventDefault();
       event.stopImmediatePropagation();
       if (busy) pressed.set(form, submitter);
@@ -234,11 +256,25 @@ on("click", "[data-option]", (button) => {
   fill(control, button.value);
 });
 
-on("click", "[data-split] button", async (button) => {
-  const box = $("textarea", button.closest(".correction"));
-  const line = button.value === "rows" ? box.value.slice(0, box.selectionStart).split("\n").length : null;
-  const reply = await post(button.parentElement.dataset.split, { text: box.value, line });
+on("click", "[data-point]", ({ form, dataset }) => {
+  if (pane(form).hasAttribute("aria-busy")) return;
   clearRefusals();
-  if (reply?.ok) fill(box, reply.text);
-  else refuse(button, reply?.error ?? "rfyd did not answer. Check that it is running.");
+  read(form, `${dataset.point} ${selectedPlace(form)}`);
 });
+
+on("click", "[data-take-back]", ({ form, dataset }, { detail }) => {
+  if (detail > 1) return; // the second click of two would land on the next step
+  clearRefusals();
+  $(".source-lines [role=grid]", form)?.focus({ preventScroll: true });
+  setSteps(form, stepsOf(form).filter((_, at) => at !== Number(dataset.takeBack)));
+  read(form);
+});
+
+function showFrom(form, place) {
+  moveView(form, place);
+  redraw(form);
+}
+
+on("click", "[data-from-line]", ({ form, dataset }) => dataset.fromLine && showFrom(form, { line: dataset.fromLine }));
+on("input", "[data-go-to-line]", ({ form, value }) => showFrom(form, { line: value.trim() }));
+on("input", "[data-sheet-choice]", ({ form, value }) => showFrom(form, { sheet: value, line: "" }));
