@@ -25,10 +25,9 @@ def test_a_natural_1_or_20_decides_whatever_the_total(ada):
     assert ada("/test str mod=1 dice=19")["outcome"] == "success"
 
 
-def test_a_twist_says_perhaps_once(ada):
+def test_a_twist_is_offered_as_an_idea(ada):
     texts = [ada(f"/test str dice={face}")["text"] for face in (1, 20) * 15]
-    assert {text.count("Perhaps") for text in texts} == {1}
-    assert {"Perhaps: " in text for text in texts} == {True, False}  # some rows begin with the word themselves
+    assert {text.count("An idea: ") for text in texts} == {1}
 
 
 @pytest.mark.parametrize(

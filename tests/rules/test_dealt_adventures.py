@@ -7,9 +7,10 @@ from collections import Counter
 import pytest
 from program import rfyd
 
-from rfyd import Refusal
+from rfyd import Campaign, Refusal
 from rfyd.world_files.adding import add_world, check
-from rfyd.worlds.plots import any_genre
+from rfyd.worlds.plot_scenes import labelled
+from rfyd.worlds.plots import any_genre, plot_in
 from rfyd.worlds.shelf import READY, world_at
 
 WORLDS = {world.name: world for world in map(world_at, sorted(READY.glob("*.md")))}
@@ -118,7 +119,7 @@ def test_a_prepared_adventure_follows_new_names(melt):
 
 def test_a_finale_that_was_set_aside_is_dealt_again(melt):
     melt("/adventure threat=3", "/random scene", "/end", "/random scene")
-    assert melt.state["scene"]["purpose"] == "Face the Butler"
+    assert melt.state["scene"]["purpose"].startswith("Face the Butler")
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -216,7 +217,7 @@ def test_ideas_that_were_passed_over_do_not_come_back_soon(melt):
 
 
 def test_an_adventures_ideas_name_nothing_unheard_of_while_other_rows_are_left(melt):
-    melt("/scene", '/generator Development "[[@faction]] calls."', '/generator Development "Rain falls."')
+    melt("/scene", "/generator Development [[@faction]] calls.; Rain falls.")
     assert [text for text in offered(melt, 3) if text.endswith(("calls.", "Rain falls."))] == ["Rain falls."] * 3
 
 
@@ -253,9 +254,250 @@ def test_only_the_plot_gives_its_stranger_a_part(new_game, seed):
     assert f"{stranger} waves." not in offered(game, 12)
 
 
-def test_playing_out_an_interrupt_gives_its_newcomer_a_page(melt):
-    melt("/scene", '/generator "New NPC" "[[@person]] knocks."')
-    newcomer = melt("/end outcome=aside dice=5")["meaning"].removesuffix(" knocks.")
-    assert newcomer not in names(melt)
-    assert f"{newcomer} knocks." in melt("/stuck", "/take 3")["text"]
-    assert newcomer in names(melt)
+def test_a_lead_is_played_where_it_says(home, ada):
+    add_world(home, "thaw.md", THAW.replace("about the Butler", "about the Butler (Location: The wood pile)").encode())
+    ada("/world from=Thaw", '/random adventure "The Melt"', "/adventure progress=2", "/scene", "/end outcome=aside")
+    assert offered(ada, 1)[0] == "Ask about the Butler. Where: The wood pile."
+
+
+AFTER_ROLLS = """- Body: The ice cracks. (Price: 2 harm)
+- Wits: The tracks are old.
+- Setback: A tent falls. (Price: money)
+- setback: Orr cries.
+- Luck: The wind drops.
+- Nearby: Dog Lines: One tether is cut.
+"""
+WRITTEN_OUT = THAW.replace(
+    "Purpose: Wake the camp\n", "Purpose: Wake the camp\n\n- Orr sneezes.\n- The dogs stir.\n" + AFTER_ROLLS
+).replace(
+    "### Finale",
+    """2. The Butler bows.
+3. The Butler runs.
+### Countermoves
+1. Wipe that smile off (Location: The pantry)
+   - A tray falls.
+   - Pieces: A ladle, A sack, A mousetrap
+### Sidetracks
+1. Find dry moss (Location: The cliff)
+\t- A ledge gives.
+2. Mend the sledge
+### Interrupts
+- NPC Action: [[@person]] hides the flint.
+### Finale
+- Approach: Come over the roof
+""",
+)
+
+
+@pytest.fixture
+def written(home, ada):
+    add_world(home, "thaw.md", WRITTEN_OUT.encode())
+    ada("/world from=Thaw", '/random adventure "The Melt"')
+    return ada
+
+
+def test_a_written_scene_offers_its_own_turns_first_and_once(written):
+    written("/stuck", "/take 1")
+    first, second = offered(written, 1), offered(written, 1)
+    assert first[:2] == ["Orr sneezes.", "The dogs stir."] and len(first) == 3
+    assert set(first[:2]).isdisjoint(second)
+
+
+@pytest.mark.parametrize("lines", [['/reframe purpose="Sleep on"'], ["/end", '/scene purpose="Sleep on"']])
+def test_a_scenes_turns_stay_with_it(written, lines):
+    written("/stuck", "/take 1", *lines)
+    assert "Orr sneezes." not in offered(written, 1)
+
+
+def test_a_countermove_waits_for_its_omen(written):
+    written("/scene", "/end dice=9")
+    assert "smile" not in offered(written, 1)[1]
+    written("/adventure threat=1")
+    assert offered(written, 1)[1] == "Wipe that smile off. Where: The pantry."
+
+
+def test_sidetracks_take_turns_on_offer_and_are_played_once(written):
+    written("/adventure progress=2 threat=1", "/scene", "/end dice=9")
+    assert [offered(written, 1)[2].partition(".")[0] for _ in range(3)] == [
+        "Find dry moss",
+        "Mend the sledge",
+        "Find dry moss",
+    ]
+    written("/take 3")
+    assert offered(written, 1)[0] == "A ledge gives."
+    written("/end outcome=aside dice=9")
+    assert "moss" not in " ".join(offered(written, 3))
+
+
+def test_every_way_into_a_written_finale_has_its_purpose(melt):
+    melt("/adventure progress=3")
+    ideas = offered(melt, 1)
+    assert len(set(ideas)) == 3 and all(text.startswith("Face the Butler.") for text in ideas)
+
+
+def test_an_offer_names_nobody_twice_while_other_rows_are_left(melt):
+    melt("/scene")
+    for table in ("Development", "Complication", "Opportunity"):
+        melt(f"/generator {table} [[@person]] is a {table}.; A {table} falls.")
+    assert [" ".join(offered(melt, 1)).count("Orr") <= 1 for _ in range(6)] == [True] * 6
+
+
+@pytest.mark.parametrize("line", ["/end outcome=won dice=4", "/end outcome=lost dice=4"])
+def test_a_finales_interrupt_looks_to_the_next_adventure(melt, line):
+    melt("/adventure progress=3", "/scene", '/generator "Loose End" "Remote Event: Smoke rises in the south."')
+    melt('/generator "Loose End" add=yes "Ambiguous: A drum sounds."')
+    assert melt(line)["meaning"] == "Smoke rises in the south."
+    assert "A drum sounds." in melt("/overrule ambiguous It suits")["text"]
+
+
+def test_an_opponent_whose_page_is_gone_is_not_said_to_be_back(melt):
+    melt("/conclude lost")
+    assert offered(melt, 1)[0].endswith(" Old Ashka is behind it.")
+    melt('/npc "Old Ashka" status=gone')
+    assert "Ashka" not in offered(melt, 1)[0]
+
+
+def test_a_discovery_that_a_merge_passed_by_is_told_with_the_next(melt, tmp_path):
+    melt.campaign.export("json", to=tmp_path / "copy.json")
+    other = Campaign.restore(tmp_path / "copy.json", "Other")
+    melt("/adventure progress=1")
+    other.play("/adventure progress=1")
+    other.export("json", to=tmp_path / "back.json")
+    melt.campaign.merge(tmp_path / "back.json")
+    assert melt("/adventure progress=3")["discovery"] == "The Butler has the flint. The Butler did it."
+
+
+@pytest.mark.parametrize("face", [1, 5, 11, 12])
+def test_an_interrupt_introduces_someone_new_before_it_uses_them(ada, face):
+    ada('/generator "NPC Name" Orr', '/generator "NPC Role" Ferryman', '/generator "New NPC" [[@person]] knocks.')
+    assert ada("/scene", f"/end dice={face}")["meaning"] == "Enter Orr (Ferryman). Orr knocks."
+
+
+def test_a_lead_that_was_lost_gives_way_to_a_sidetrack_that_is_not_on_offer_too(written):
+    written("/adventure progress=2", "/scene", "/end dice=9", "/stuck", "/take 1", "/end outcome=lost dice=9")
+    first, _, last = (text.partition(".")[0] for text in offered(written, 1))
+    assert {first, last} == {"Find dry moss", "Mend the sledge"}
+
+
+@pytest.mark.parametrize("section", SHIPPED)
+def test_every_shipped_scene_has_three_turns_that_name_only_its_cast(section):
+    plot = plot_in(section)
+    scenes = [plot.opening, *plot.leads, *plot.countermoves, *plot.sidetracks, plot.finale]
+    assert {len(labelled(scene.turns, "")) for scene in scenes} == {3}
+    said = " ".join(text for scene in scenes for text in (scene.purpose, scene.location, *scene.turns))
+    assert set(re.findall(r"\[\[@(\w+)", said)) <= {"hero", *(member.slot for member in plot.cast)}
+
+
+@pytest.mark.parametrize(
+    ("roll", "expected"),
+    [
+        ("/test str dice=2", ["The ice cracks.", "A tent falls.", "Orr cries."]),
+        ("/test wis dice=2", ["The tracks are old.", "A tent falls.", "Orr cries."]),
+    ],
+)
+def test_a_failed_test_in_a_written_scene_offers_its_setbacks(written, roll, expected):
+    written("/stuck", "/take 1", roll)
+    assert offered(written, 1) == expected
+
+
+def test_a_written_setback_is_paid_by_whoever_failed(written):
+    written("/hero Bo", "/stuck", "/take 1")
+    before = {hero["name"]: hero["hp"] for hero in written.state["characters"]}
+    written("/test Bo str dice=2", "/stuck", "/take 1")
+    assert {hero["name"]: hero["hp"] for hero in written.state["characters"]} == before | {"Bo": before["Bo"] - 2}
+
+
+def test_bad_news_in_a_written_scene_is_a_setback_and_no_plain_turn(written):
+    written("/stuck", "/take 1", "/ask Is it warm?", "/overrule yes-but It suits")
+    *own, last = offered(written, 1)
+    assert own == ["A tent falls.", "Orr cries."] and last.startswith("But ")
+
+
+def test_a_plots_own_interrupt_comes_first_and_once(written):
+    assert written("/scene", "/end dice=1")["meaning"] == "Orr hides the flint."
+    assert "flint" not in written("/scene", "/end dice=1")["meaning"]
+
+
+def test_a_finales_own_approach_comes_first(written):
+    written("/adventure progress=3")
+    assert offered(written, 1)[0].startswith("Face the Butler. Come over the roof.")
+
+
+def test_a_finale_on_the_opponents_terms_is_a_last_stand(written):
+    written('/generator "Last Stand" "Run at [[@opponent]]"', "/adventure threat=3")
+    assert offered(written, 1)[0].startswith("Face the Butler. Run at Old Ashka.")
+
+
+def test_a_new_player_is_told_that_a_win_brings_the_discovery(written):
+    assert "Leave that open" in written("/stuck", "/take 1")["text"]
+    assert "Leave that open" not in written("/end dice=9", "/adventure progress=2", "/stuck", "/take 1")["text"]
+
+
+@pytest.mark.parametrize("heading", ["Location", "Places"])
+def test_a_borrowed_plot_is_played_in_the_worlds_own_places(home, game, heading):
+    add_world(home, "thaw.md", f"# Thaw\n## {heading}\n- The ice shelf\n".encode())
+    game("/quickstart from=Thaw")
+    assert game.state["scene"]["location"] == "The ice shelf"
+    game("/end outcome=won dice=9")
+    assert offered(game, 1)[0].endswith("Where: The ice shelf.")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_newcomers_share_no_name_though_none_joins_the_notebook(new_game, seed):
+    game = new_game(seed=seed)
+    game(
+        "/hero Ada",
+        '/generator "NPC Name" Ivy Ash; Ivy Oak; Bo Ash; Bo Oak',
+        '/generator "New NPC" [[@person]] knocks.',
+    )
+    first, second = (set(game("/scene", "/end dice=5")["meaning"].split()[1:3]) for _ in range(2))
+    assert first | second == {"Ivy", "Bo", "Ash", "Oak"}
+
+
+def test_a_turn_takes_nothing_that_the_hero_lacks(home, ada):
+    add_world(home, "thaw.md", WRITTEN_OUT.replace("Price: money", "Price: thing").encode())
+    ada("/world from=Thaw", '/random adventure "The Melt"', "/stuck", "/take 1", "/test str dice=1")
+    assert offered(ada, 1)[:2] == ["The ice cracks.", "Orr cries."]
+
+
+def test_the_adventure_on_offer_is_the_one_that_is_dealt(ada):
+    name = offered(ada, 1)[0].partition(":")[0]
+    ada("/take 1")
+    assert ada.state["adventure"]["name"] == name
+
+
+def test_a_written_scene_has_its_own_pieces_and_places(written):
+    written("/stuck", "/take 1")
+    assert written("/nextroom")["text"].startswith("New place: Dog Lines. One tether is cut.")
+    assert "Dog Lines 2" not in written("/nextroom")["text"]
+    written("/end outcome=lost dice=9", "/stuck", "/take 2")
+    assert written.state["scene"]["pieces"] == ["A ladle", "A sack", "A mousetrap"]
+
+
+def test_only_the_last_omen_can_be_answered(written):
+    written("/scene", "/end dice=9", "/adventure threat=2")
+    assert "smile" not in " ".join(offered(written, 2))
+
+
+def test_good_news_is_never_one_of_the_scenes_troubles(written):
+    written("/stuck", "/take 1", "/ask Is it warm?", "/overrule no-but It suits")
+    for _ in range(2):
+        ideas = offered(written, 1)
+        assert ideas[0] == "The wind drops." and {"Orr sneezes.", "The dogs stir."}.isdisjoint(ideas)
+
+
+def test_once_the_party_has_wandered_no_setback_puts_them_where_they_were(written):
+    written("/stuck", "/take 1", "/nextroom", "/test str dice=1", "/stuck")
+    ideas = [idea["text"] for idea in written.state["ideas"]]
+    assert "The ice cracks." not in ideas and "Orr cries." in ideas
+
+
+def test_an_opponent_who_won_returns_only_in_the_rematch(game):
+    game('/quickstart from="Perdition"')
+    opponent = game.state["adventure"]["opponent"]
+    game("/end dice=9", "/conclude lost", "/stuck")
+    assert [idea["label"] for idea in game.state["ideas"]] == ["Rematch", "Adventure", "Prepared adventure"]
+    for number, is_back in ((1, True), (2, False)):
+        game(f"/take {number}")
+        assert (game.state["adventure"]["opponent"] == opponent) is is_back
+        game("/undo")

@@ -100,7 +100,7 @@ def test_a_typed_command_reads_like_its_line(ada):
 def test_each_roll_shows_its_arithmetic(ada, line, reads):
     ada("/set dex=13 scenes=9", "/trait item=Coat armor=light", "/supply Torches", "/ally Pip")
     ada("/monster Ghoul level=hard hp=9")
-    assert re.sub(r" Perhaps: .*", "", ada(line)["text"]) == reads
+    assert re.sub(r" An idea: .*", "", ada(line)["text"]) == reads
 
 
 def test_a_conflict_says_which_dice_were_not_rolled(game):

@@ -33,7 +33,7 @@ STORY_IDEAS = [
         "PC Negative",
         "PC Positive",
     ),
-    *("Ambiguous", "NPC Negative", "NPC Positive"),
+    *("Ambiguous", "NPC Negative", "NPC Positive", "Loose End", "Finale Approach", "Last Stand"),
 ]
 COSTS_AND_ANSWERS = [
     *(f"{kind} Setback" for kind in ("STR", "DEX", "CON", "INT", "WIS", "CHA", "Scene", "Fight")),

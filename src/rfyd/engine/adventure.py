@@ -14,6 +14,7 @@ Conclusion: TypeAlias = Literal["won", "lost", "abandoned"]
 PriceKind: TypeAlias = Literal["harm", "supply", "money", "thing", "condition", "threat", "leaves"]
 
 CLOCK_SIZES: dict[Length, int] = {"short": 3, "standard": 6, "long": 12}
+PLAYING = "Open scene"  # the deck that holds which of a plot's scenes is being played
 
 
 def with_name(text: str, was: str, now: str) -> str:
@@ -56,6 +57,11 @@ class Adventure(Struct, omit_defaults=True):
     def finale(self) -> Literal["party", "opponent"] | None:
         """On whose terms it is, once a clock is full."""
         return "party" if self.progress >= self.size else "opponent" if self.threat >= self.size else None
+
+    @property
+    def slots(self) -> dict[str, str]:
+        """Within its own plot, each slot means the same one throughout."""
+        return self.cast | {"opponent": self.opponent}
 
     def follow_rename(self, was: str, now: str) -> None:
         if was in (self.opponent, *self.cast.values()):
@@ -106,7 +112,7 @@ class Price(Struct, frozen=True, omit_defaults=True):
         return {
             "harm": f"{self.who} takes {self.what} harm",
             "supply": f"{self.who}'s Usage Die for {self.what} steps down",
-            "money": f"{self.who}'s Purchase Power steps down",
+            "money": f"{self.who}'s money (Purchase Power) steps down",
             "thing": f"{self.who} loses {self.what} from the pack",
             "condition": f"{self.who} gains the condition “{self.what}”",
             "threat": "Threat +1",

@@ -53,23 +53,27 @@ def next_in_story(state: State) -> Awaiting:
         return Awaiting("play", "Play on.", "write, /test, /ask, /conflict, /stuck for ideas, or /end the scene")
     if adventure.in_finale:
         difficulty, danger = finale_conflict(adventure)
-        stakes = f"difficulty={difficulty} danger={danger}"
-        hint = f"once it is won or lost, /end. To settle it, /test each risk, or roll one /conflict {stakes}"
-        return Awaiting("play", "This is the finale.", f"{hint}. That can kill: put /odds first to see the risk")
-    hint = "write what you do. Roll as in /test dex, /ask a question, /nextroom to explore, or /stuck for ideas"
-    return Awaiting("play", "Play on.", f"{hint}. Once the Purpose is won or lost, /end")
+        stakes = f"conflict difficulty={difficulty} danger={danger}"
+        hard = ", each hard since time ran out (/test dex hard)" if adventure.finale == "opponent" else ""
+        tests = f"/test three things that you try{hard}, and call it won on two"
+        hint = f"{tests}; or roll one /{stakes}, which can kill (/odds {stakes} shows the risk)"
+        return Awaiting("play", "This is the finale.", f"{hint}. You keep the score, and /end says how it went")
+    roll = "/test str, dex, con, int, wis or cha (use= brings in a trait or a condition)"
+    hint = f"write what you do, {roll}, /ask a question, /nextroom to explore, or /stuck for ideas"
+    return Awaiting("play", "Play on.", f"{hint}. When you judge the Purpose won or lost, /end")
 
 
 def _between_scenes(state: State) -> Awaiting:
     if (adventure := state.adventure) and adventure.finale:
-        text = f"The next scene is the finale, on the {adventure.finale}'s terms."
+        why = "you know enough" if adventure.finale == "party" else "time has run out"
+        text = f"The finale is next, on the {adventure.finale}'s terms: {why}."
         return Awaiting("scene", text, "/stuck offers ways into the finale, or open your own /scene")
     if not adventure and (ended := state.ended) and ended.fresh:
         hurt = any(not each.unhurt or any(its.points < its.size for its in each.tracks) for each in state.active)
         steps = [] if ended.has_words else ["/epilogue and your closing words"]
         if any(each.conditions for each in state.active):
-            steps.append("keep each condition, or /drop and its name, with scar=yes to make it a scar")
+            steps.append("/drop any condition that is over (scar=yes leaves a scar)")
         steps += ["/rest to heal"] if hurt else []
         return Awaiting("scene", "The adventure is over.", ", then ".join([*steps, "/stuck for the next adventure"]))
-    offers = "three scenes" if adventure else "an adventure or a scene"
-    return Awaiting("scene", "No scene is open.", f"/stuck offers {offers}, or open your own /scene")
+    offers = "three scenes, and winning any is Progress" if adventure else "an adventure or a scene"
+    return Awaiting("scene", "No scene is open.", f"/stuck offers {offers}. Or open your own /scene")

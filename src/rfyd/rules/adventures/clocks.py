@@ -8,10 +8,10 @@ from rfyd.engine.adventure import Adventure, Clock, Conclusion
 from rfyd.engine.conflict_rules import Danger, Difficulty
 from rfyd.engine.state import State
 from rfyd.errors import NotAllowed
-from rfyd.rules.adventures.events import AdventureEnded, AdventureOpened, ClockMoved
+from rfyd.rules.adventures.events import REVEALED, AdventureEnded, AdventureOpened, ClockMoved
 from rfyd.rules.rolls.dealer import dealer_for
 from rfyd.rules.rolls.interrupts import OPPONENTS_DOING, Interrupted
-from rfyd.worlds.plots import at_step, plot_called
+from rfyd.worlds.plots import at_step
 
 SceneOutcome: TypeAlias = Literal["won", "lost", "aside"]
 
@@ -22,20 +22,19 @@ def open_adventure(state: State) -> Adventure:
     return state.adventure
 
 
-def slots_of(adventure: Adventure) -> dict[str, str]:
-    """Within an adventure's own plot, each slot means the same one throughout."""
-    return adventure.cast | {"opponent": adventure.opponent}
-
-
 def step(turn: Turn, clock: Clock, *, by_interrupt: bool = False) -> None:
     """One step forward, with what it reveals. A full clock stays as it is."""
     adventure = open_adventure(turn.state)
     if (now := getattr(adventure, clock) + 1) > adventure.size:
         return
-    dealer, plot = dealer_for(turn), plot_called(adventure.plot, turn.shelf.world)
-    written = plot and at_step(plot.discoveries if clock == "progress" else plot.omens, now, adventure.size)
+    dealer = dealer_for(turn)
+    plot = dealer.stage.plot
+    steps = (plot.discoveries if clock == "progress" else plot.omens) if plot else []
+    # Two copies that each took a step have passed one by, once they are merged. It is told with the next.
+    untold = [dealer.once(REVEALED, at_step(steps, each, adventure.size) or "") for each in range(1, now + 1)]
+    written = " ".join(filter(None, untold)) or at_step(steps, now, adventure.size)
     what = "discovery" if clock == "progress" else "omen"
-    revealed = dealer.filled(written, slots_of(adventure)) if written else dealer.idea(what)
+    revealed = dealer.filled(written, adventure.slots) if written else dealer.idea(what)
     turn.record(ClockMoved(adventure.id, clock, 1, now, adventure.size, revealed, by_interrupt))
     dealer.make_pages(turn)
     turn.reply[what] = revealed

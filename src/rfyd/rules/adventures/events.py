@@ -12,6 +12,7 @@ from rfyd.engine.terms import Tone
 
 TEXTS = ("goal", "stakes", "why")
 PLANNED = "Planned scenes"  # the deck of those that the plot has given so far
+REVEALED = "Revealed steps"  # and of its discoveries and omens
 
 
 def _withdraw_scenes(state: State) -> None:
@@ -41,6 +42,7 @@ class AdventureOpened(Event, frozen=True, tag="adventure-opened", omit_defaults=
         state.adventure.away = self.away
         state.ended, state.ideas = None, []
         state.dealt.pop(PLANNED, None)
+        state.dealt.pop(REVEALED, None)
 
     def writes(self, pages: Sequence[str], author: str) -> Iterator[Written]:
         return (Written(f"adventure {self.id}", part, getattr(self, part)) for part in TEXTS)

@@ -1,7 +1,5 @@
 """Dealing an adventure: a plot from the campaign's world, cast from its story."""
 
-import zlib
-
 from msgspec.structs import replace
 
 from rfyd.engine import MAX_NAME, Turn
@@ -9,18 +7,18 @@ from rfyd.engine.adventure import CLOCK_SIZES, NewPage, with_name
 from rfyd.engine.notebook import PAGE_KINDS, Page, PageKind
 from rfyd.engine.state import State
 from rfyd.names import fold, one_line, shorten
-from rfyd.rules.adventures.clocks import open_adventure, slots_of
+from rfyd.rules.adventures.clocks import open_adventure
 from rfyd.rules.adventures.events import PLANNED, AdventureChanged, AdventureOpened
 from rfyd.rules.adventures.moves import new_adventure_id
 from rfyd.rules.ideas.dealt_scenes import deal_scene
 from rfyd.rules.ideas.rerolling import not_begun, put_back
 from rfyd.rules.notebook import threads
-from rfyd.rules.rolls.dealer import Dealer, dealer_for, use_up
+from rfyd.rules.rolls.dealer import Dealer, checksum, dealer_for, use_up
 from rfyd.rules.story.scenes import Reframe
 from rfyd.rules.story.sequels import last_ending
 from rfyd.tables.sections import Section
 from rfyd.tables.slots import SLOT
-from rfyd.worlds.plots import Member, Plot, any_genre, plot_in
+from rfyd.worlds.plots import Plot, any_genre, plot_in
 from rfyd.worlds.world import World
 
 PLOTS = "Plot"  # the deck of those that were played
@@ -29,16 +27,25 @@ _KINDS: dict[str, PageKind] = {kind: kind for kind in PAGE_KINDS if kind != "lor
 _KINDS |= {"opponent": "person", "friend": "person", "stranger": "person"}
 
 
-def _checksum(section: Section) -> int:
-    return zlib.crc32(section.heading.encode()) & 0xFFFFFF
-
-
 def unplayed(state: State, world: World, kind: str) -> list[Section]:
-    return [each for each in world.parts(kind).values() if _checksum(each) not in state.dealt.get(PLOTS, ())]
+    return [each for each in world.parts(kind).values() if checksum(each.heading) not in state.dealt.get(PLOTS, ())]
+
+
+def next_plot(dealer: Dealer, back: Page | None) -> Section:
+    """One that has not been played, if there is one.
+
+    An opponent who is `back` gets one for any genre, since a world's own plots are written round other people.
+    """
+    worlds = (any_genre(),) if back else (dealer.shelf.world, any_genre())
+    fresh = next(filter(None, (unplayed(dealer.state, world, "Plot") for world in worlds)), [])
+    choices = fresh or [section for world in worlds for section in world.parts("Plot").values()]
+    if back:
+        choices = [each for each in choices if _opponents_kind(plot_in(each)) == back.kind] or choices
+    return dealer.dice.draw(choices)
 
 
 def deal_adventure(turn: Turn, name: str = "") -> None:
-    """A `name` that the world has prepared opens that one. Any other is the name of the one that is dealt.
+    """A `name` that the world has prepared opens that one, as a plot's heading does. Any other names what is dealt.
 
     It takes the place of one that has not begun, and of that one's opening scene.
     """
@@ -46,17 +53,14 @@ def deal_adventure(turn: Turn, name: str = "") -> None:
     id, state, world = new_adventure_id(turn, replacing=bool(replaced)), turn.state, turn.shelf.world
     in_opening = bool(replaced and state.scene and state.dealt.get(PLANNED))
     dealer = dealer_for(turn)
-    dealer.left_out |= {page.name for page in replaced.brings} if replaced else set()
+    dealer.stage.off |= {page.name for page in replaced.brings} if replaced else set()
     prepared = {fold(each): section for each, section in world.parts("Adventure").items()}.get(fold(name))
-    fresh = unplayed(state, world, "Plot") or unplayed(state, any_genre(), "Plot")
-    choices = fresh or [*world.parts("Plot").values(), *any_genre().parts("Plot").values()]
-    if back := _returning(dealer):
-        choices = [each for each in choices if _opponents_kind(plot_in(each)) == back.kind] or choices
-    section = prepared or dealer.dice.draw(choices)
+    offered = world.sections.get(name) or any_genre().sections.get(name) if name.startswith(f"{PLOTS}: ") else None
+    section = prepared or offered or next_plot(dealer, returning(dealer))
     plot, hook = plot_in(section), replaced.hook if replaced else _hook(turn)
     cast = _cast(dealer, plot)
     said = {part: dealer.filled(plot.facts.get(part, ""), cast) for part in ("goal", "stakes", "why", "question")}
-    title = shorten(one_line(dealer.filled(plot.name if prepared or not name else name, cast)), MAX_NAME)
+    title = shorten(one_line(dealer.filled(plot.name if prepared or offered or not name else name, cast)), MAX_NAME)
     length = next(each for each in CLOCK_SIZES if each == plot.facts["length"])
     opponent = cast.pop("opponent")
     dealt, question = dealer.gather(), shorten(said["question"], MAX_NAME)
@@ -65,15 +69,18 @@ def deal_adventure(turn: Turn, name: str = "") -> None:
     if replaced:
         new += tuple(page for page in replaced.brings if page in dealt.pages)
         put_back(turn, replaced, but={question, *(page.name for page in dealt.pages)})
-    away = tuple(_slot_of(each) or f"={each.name}" for each in plot.cast if each.is_away)
+    away = tuple(each.slot or f"={each.name}" for each in plot.cast if each.is_away)
     turn.record(replace(opened, away=away, hook=hook, brings=new, question=question))
-    again = () if fresh or prepared else (PLOTS,)
-    use_up(turn, replace(dealt, rows=dealt.rows | {PLOTS: [_checksum(section)]}, reshuffled=dealt.reshuffled + again))
+    again = (PLOTS,) if not prepared and checksum(section.heading) in state.dealt.get(PLOTS, ()) else ()
+    use_up(
+        turn,
+        replace(dealt, rows=dealt.rows | {PLOTS: [checksum(section.heading)]}, reshuffled=dealt.reshuffled + again),
+    )
     if question and fold(question) not in (fold(thread.name) for thread in state.threads):
         threads.Thread(question).decide(turn)
     if in_opening:
-        gone, dealer = dealer.left_out - {page.name for page in dealt.pages}, dealer_for(turn)
-        dealer.left_out |= gone
+        gone, dealer = dealer.stage.off - {page.name for page in dealt.pages}, dealer_for(turn)
+        dealer.stage.off |= gone
         scene = deal_scene(dealer)
         Reframe(scene.location, scene.purpose, scene.pieces).decide(turn)
         use_up(turn, scene.dealt)
@@ -87,7 +94,7 @@ def _hook(turn: Turn) -> str:
     return ending.interrupt.meaning if ending else ended.hook
 
 
-def _returning(dealer: Dealer) -> Page | None:
+def returning(dealer: Dealer) -> Page | None:
     """The last adventure's opponent, unless they were beaten or are gone."""
     ended = dealer.state.ended
     last = dealer.notebook.named(ended.opponent) if ended and ended.conclusion != "won" else None
@@ -95,19 +102,19 @@ def _returning(dealer: Dealer) -> Page | None:
 
 
 def _opponents_kind(plot: Plot) -> PageKind:
-    return _kind(next((each.kind for each in plot.cast if _slot_of(each) == "opponent"), ""), "person")
+    return _kind(next((each.kind for each in plot.cast if each.slot == "opponent"), ""), "person")
 
 
 def _cast(dealer: Dealer, plot: Plot) -> dict[str, str]:
     """A name for each of the plot's slots. An opponent who won last time is back, and a friend may be an old one."""
     state, cast = dealer.state, {"hero": dealer.filled("[[@hero]]")} if dealer.state.active else {}
     last = dealer.notebook.named(state.ended.opponent) if state.ended else None
-    members = {_slot_of(each): each for each in plot.cast}
+    members = {each.slot: each for each in plot.cast}
     if named := plot.facts.get("opponent"):
         cast["opponent"] = shorten(dealer.filled(named), MAX_NAME)
-    elif back := _returning(dealer):
+    elif (back := returning(dealer)) and plot.heading in any_genre().sections:
         cast["opponent"] = back.name
-    texts = " ".join([plot.name, *plot.facts.values(), *plot.opening.values(), *(each.notes for each in plot.cast)])
+    texts = " ".join([plot.name, *plot.facts.values(), *plot.opening[:3], *(each.notes for each in plot.cast)])
     for slot in dict.fromkeys(["opponent", *members, *(each.lower() for each in SLOT.findall(texts))]):
         if slot in _KINDS and slot not in cast:
             kind = _kind(members[slot].kind, _KINDS[slot]) if slot in members else _KINDS[slot]
@@ -122,13 +129,9 @@ def _cast(dealer: Dealer, plot: Plot) -> dict[str, str]:
     return cast
 
 
-def _slot_of(member: Member) -> str:
-    return slot[1].lower() if (slot := SLOT.fullmatch(member.name)) else ""
-
-
 def _describe(dealer: Dealer, plot: Plot, cast: dict[str, str]) -> None:
     """The opponent and each of the plot's cast get a page, with the plot's notes."""
-    members = {cast.get(_slot_of(each)) or shorten(dealer.filled(each.name), MAX_NAME): each for each in plot.cast}
+    members = {cast.get(each.slot) or shorten(dealer.filled(each.name), MAX_NAME): each for each in plot.cast}
     notes = {name: dealer.filled(each.notes, cast) for name, each in members.items()}
     pages = {page.name: page for page in dealer.made_up}
     for name in dict.fromkeys([cast["opponent"], *members]):
@@ -153,8 +156,8 @@ def deal_part(turn: Turn, part: str) -> None:
         )
         change = AdventureChanged(adventure.id, None, goal, name, stakes, why)
     elif part == "goal":
-        change = AdventureChanged(adventure.id, goal=dealer.idea("aim", **slots_of(adventure)), plot="")
+        change = AdventureChanged(adventure.id, goal=dealer.idea("aim", **adventure.slots), plot="")
     else:
-        change = AdventureChanged(adventure.id, stakes=dealer.idea("stakes", **slots_of(adventure)))
+        change = AdventureChanged(adventure.id, stakes=dealer.idea("stakes", **adventure.slots))
     turn.record(change)
     dealer.make_pages(turn)

@@ -2,14 +2,14 @@
 
 from typing import Literal, TypeAlias
 
-from rfyd.engine import Turn, sentences
-from rfyd.engine.adventure import Idea
+from rfyd.engine import sentences
+from rfyd.engine.adventure import PLAYING, Adventure, Idea
 from rfyd.names import fold
-from rfyd.rules.adventures.clocks import slots_of
 from rfyd.rules.adventures.events import PLANNED
 from rfyd.rules.rolls.dealer import Dealer
-from rfyd.rules.story.sequels import last_ending
-from rfyd.worlds.plots import at_step, plot_called
+from rfyd.rules.rolls.stage import ROLES
+from rfyd.worlds.plot_scenes import PlotScene, labelled
+from rfyd.worlds.plots import Plot, any_genre, at_step
 
 Angle: TypeAlias = Literal["lead", "counter", "aside"]
 
@@ -17,19 +17,36 @@ PIECES = 3
 _LABELS: dict[Angle, str] = {"lead": "Toward the goal", "counter": "Against the opponent", "aside": "Something else"}
 
 
-def _written(dealer: Dealer, angle: Angle) -> tuple[str, dict[str, str]]:
-    """The scene's label, and whatever of it the adventure's plot gives."""
-    if not (adventure := dealer.state.adventure):
-        return "", {}
-    plot = plot_called(adventure.plot, dealer.shelf.world)
+def _due(plot: Plot, adventure: Adventure, angle: Angle) -> list[PlotScene]:
+    """What the plot has for this angle by now. Only the last omen can still be answered."""
+    if angle == "counter":
+        omens = adventure.threat * len(plot.omens) // adventure.size
+        return plot.countermoves[omens - 1 : omens] if omens else []
+    lead = at_step(plot.leads, adventure.progress + 1, adventure.size)
+    return plot.sidetracks if angle == "aside" else [lead] if lead else []
+
+
+def _written(dealer: Dealer, angle: Angle) -> tuple[str, PlotScene]:
+    """The scene's label, and whatever of it the adventure's plot gives.
+
+    A scene that was played is not offered again, even if it was lost. A finale that was set aside is.
+    """
+    adventure, plot = dealer.state.adventure, dealer.stage.plot
+    if not adventure:
+        return "A scene, with no adventure", PlotScene()
     if adventure.finale:
-        finale = plot.finale if plot else {}
-        return "The finale", finale if angle == "lead" else {"location": finale.get("location", "")}
-    if not plot or angle != "lead":
-        return _LABELS[angle], {}
-    if not adventure.scenes and PLANNED not in dealer.state.dealt:
-        return "The opening", plot.opening
-    return _LABELS[angle], {"purpose": at_step(plot.leads, adventure.progress + 1, adventure.size)}
+        return "The finale", plot.finale if plot else PlotScene()
+    if plot and angle == "lead" and not adventure.scenes and PLANNED not in dealer.state.dealt:
+        label, due = "The opening", [plot.opening]
+    else:
+        label, due = _LABELS[angle], _due(plot, adventure, angle) if plot else []
+    instead = "A detour toward the goal" if angle == "lead" else _LABELS["aside"]
+    for called, choice in ((label, due), (instead, plot.sidetracks if plot else [])):
+        scenes = {scene.purpose: scene for scene in choice}
+        if left := dealer.undealt(PLANNED, scenes):
+            dealer.once(PLANNED, left[0])
+            return called, scenes[left[0]]
+    return label, PlotScene()
 
 
 def _unspent(dealer: Dealer, pieces: str) -> list[str]:
@@ -39,35 +56,33 @@ def _unspent(dealer: Dealer, pieces: str) -> list[str]:
     return [dealer.once(table.name, each) if each in rows else each for each in map(str.strip, pieces.split(","))]
 
 
-def loose_end(turn: Turn) -> str:
-    """The last Sequel's interrupt, for the first scenes that are offered after it."""
-    adventure, is_first = turn.state.adventure, all(idea.kind != "scene" for idea in turn.state.ideas)
-    is_due = adventure and adventure.scenes and not adventure.finale and is_first
-    return ending.interrupt.meaning if is_due and (ending := last_ending(turn.past, turn.state)) else ""
+def _has_places_but_no_plots(dealer: Dealer) -> bool:
+    """Such a world borrows a plot for any genre, and its own locations are what make that its own."""
+    is_for_any_genre = bool(dealer.stage.plot and dealer.stage.plot.heading in any_genre().sections)
+    return is_for_any_genre and dealer.has_own("location") and not dealer.shelf.world.parts("Plot")
 
 
-def deal_scene(dealer: Dealer, angle: Angle = "lead", interrupt: str = "") -> Idea:
-    """At least one of its parts names a page that the campaign has already, if it has any.
-
-    A scene aside from the adventure plays out the `interrupt`, if there is one.
-    """
+def deal_scene(dealer: Dealer, angle: Angle = "lead") -> Idea:
+    """At least one of its parts names a page that the campaign has already, if it has any."""
     adventure, (label, written) = dealer.state.adventure, _written(dealer, angle)
-    if angle == "aside" and interrupt:
-        label, written = "Play out the interrupt", {"purpose": f"Come out of this well: {interrupt}"}
-        dealer.made_up += [page for idea in dealer.state.ideas for page in idea.dealt.pages if page.name in interrupt]
-    cast = slots_of(adventure) if adventure else {}
-    present = {slot: name for slot, name in cast.items() if name not in dealer.left_out}
+    cast = adventure.slots if adventure else {}
+    props = {slot: name for slot, name in cast.items() if slot not in ROLES and dealer.stage.is_on(name)}
     table = "purpose" if not adventure else "finale" if adventure.finale else "purpose" if angle == "aside" else angle
-    # A lead that was tried and lost is not offered again. A finale that was set aside is.
-    planned = written.get("purpose", "")
-    planned = planned if table == "finale" or angle == "aside" else dealer.once(PLANNED, planned)
-    location = dealer.filled(written.get("location", ""), cast) or dealer.idea("location")
-    purpose = dealer.filled(planned, cast) or dealer.idea(table, **(present if table != "purpose" else {}))
-    pieces = [dealer.filled(piece, cast) for piece in _unspent(dealer, written.get("pieces", "")) if piece]
+    is_borrowed = table != "finale" and _has_places_but_no_plots(dealer)
+    location = dealer.filled("" if is_borrowed else written.location, cast) or dealer.idea("location")
+    purpose = dealer.filled(written.purpose, cast) or dealer.idea(table, **(props if table != "purpose" else {}))
+    ways = dealer.undealt(PLANNED, labelled(written.turns, "Approach"))
+    if adventure and adventure.finale == "opponent" and written.purpose:  # too late for the plot's own ways in
+        purpose = sentences([purpose, dealer.idea("last-stand")])
+    elif table == "finale" and written.purpose and (ways or angle != "lead"):
+        way = dealer.filled(dealer.once(PLANNED, ways[0]), cast) if ways else dealer.idea("approach")
+        purpose = sentences([purpose, way])
+    dealer.once(PLAYING, written.purpose)
+    pieces = [dealer.filled(piece, cast) for piece in _unspent(dealer, written.pieces) if piece]
     pieces += dealer.ideas("piece", PIECES - 1 - len(pieces), pieces)
     if len(pieces) < PIECES:
         said = fold(" ".join([location, purpose, *pieces]))
         names_one = dealer.named or any(fold(name) in said for slot, name in cast.items() if slot.startswith("="))
         pieces.append(dealer.idea("piece", pieces) if names_one else dealer.idea("cameo"))
-    text = sentences([purpose, location and f"Start from: {location}"])
+    text = sentences([purpose, location and f"Where: {location}"])
     return Idea(text, label, "scene", "", location, purpose, tuple(pieces), dealer.gather())

@@ -4,22 +4,18 @@ from bisect import bisect_left
 from itertools import islice
 from typing import Annotated, NamedTuple
 
-from msgspec.structs import replace
-
 from rfyd.engine import MAX_NAME, WORD, Move, Turn
 from rfyd.engine.notebook import Notebook, Page, Terrain
 from rfyd.names import fold, printable, shorten
 from rfyd.rules.ideas.terrain import suggested_by, terrain_of
+from rfyd.rules.ideas.turns import TURNS, written_rows
 from rfyd.rules.notebook import maps, pages
 from rfyd.rules.rolls.dealer import dealer_for, roll_in_story
-from rfyd.tables.model import Row
-from rfyd.tables.rolling import roll_table
 
 SITE = 12  # the nearest places, which are all that a roll looks at
 BEFORE_THE_HEART = range(5, 8)  # visited places
 _ONE_IN = 3  # the chance of a side exit, of a loop, and of taking a side exit that is there
 _TABLES: dict[Terrain, str] = {"indoors": "indoor", "wilds": "wild", "town": "town"}
-_ROWS_TRIED = 50
 _LOOK_BACK = 200  # entries
 _LONGEST_BARE_NAME = 5  # words
 
@@ -81,6 +77,8 @@ class _Explorer:
     def __init__(self, turn: Turn, terrain: Terrain, outer: Page | None) -> None:
         self.turn, self.terrain, self.outer = turn, terrain, outer
         self.dealer = dealer_for(turn)
+        self._written = written_rows(self.dealer, "Nearby")  # the open scene's own places come first
+        self._is_written = bool(self._written)
         self._made: set[str] = set()  # the notebook does not show this move's pages yet
 
     def go_on(self, here: Page | None) -> None:
@@ -99,7 +97,7 @@ class _Explorer:
         behind = [page for page, steps, direct in site if steps == 2 and direct and page.id not in place.paths]
         if behind and not at_heart and self._by_chance():
             self._join(place, self.dealer.dice.draw(behind))
-        if not at_heart and self._by_chance():
+        if not at_heart and self._by_chance() and (self._written or not self._is_written):
             self._join(place, self._new_place("side exit"))
         self.dealer.make_pages(self.turn)
 
@@ -107,7 +105,8 @@ class _Explorer:
         return self.dealer.dice.draw(range(_ONE_IN)) == 0
 
     def _join(self, start: Page, end: Page) -> None:
-        way = self.dealer.idea(f"{_TABLES[self.terrain]}-path")
+        """A scene's own places may be anywhere, so no table describes the way between them."""
+        way = "" if self._is_written else self.dealer.idea(f"{_TABLES[self.terrain]}-path")
         maps.join(self.turn, start, end, shorten(way, maps.MAX_PATH_TEXT))
 
     def _new_place(self, found_as: pages.FoundAs) -> Page:
@@ -122,8 +121,10 @@ class _Explorer:
     def _deal_place(self) -> tuple[str, str]:
         """A row is `Name: detail`, or only one of the two. A world may instead keep Room and Room Name apart."""
         shelf, what = self.turn.shelf, f"{_TABLES[self.terrain]}-place"
-        row = self.dealer.idea(what)
-        if shelf.generator(what)[0].name == "Room":
+        written = self._written.pop(0) if self._written else ""
+        slots = self.turn.state.adventure.slots if self.turn.state.adventure else {}
+        row = self.dealer.filled(self.dealer.once(TURNS, written), slots) or self.dealer.idea(what)
+        if not written and shelf.generator(what)[0].name == "Room":
             return roll_in_story(self.turn, shelf.edited("Room Name")).text, row
         if ": " in row and self._is_taken(row.partition(": ")[0]):
             row = self._unused_row(what) or row
@@ -134,12 +135,8 @@ class _Explorer:
 
     def _unused_row(self, what: str) -> str:
         """One that names a place not yet on the map: the world's own, or else for any genre. Blank if none does."""
-        for table in self.turn.shelf.generator(what):
-            named = (row.text for row in table.rows[:_ROWS_TRIED] if row.span and ": " in row.text)
-            if unused := [text for text in named if not self._is_taken(text.partition(": ")[0])]:
-                one_row = replace(table, die="1d1", rows=(Row(1, 1, self.dealer.dice.draw(unused)),))
-                return roll_table(one_row, self.dealer.dice, self.turn.shelf, self.dealer.filled).text
-        return ""
+        row = self.dealer.row(what, lambda text: ": " in text and not self._is_taken(text.partition(": ")[0]), {})
+        return self.dealer.filled(row)
 
     def _is_taken(self, name: str) -> bool:
         return fold(name) in self._made or bool(self.turn.notebook.known_as(name))

@@ -66,22 +66,32 @@ def _payable(state: State, price: Price) -> list[Price]:
     return [price] if price.kind == "harm" or payer.purchase_power else []
 
 
+def can_pay(state: State, row: str, who: str) -> bool:
+    price = split_price(row)[1]
+    return not price or bool(_payable(state, replace(price, who=who)))
+
+
 def deal_priced(
     dealer: Dealer, what: str, label: str, bound: dict[str, str], kinds: Collection[PriceKind] | None = None
 ) -> Idea:
     """An idea whose price, if any, `bound["hero"]` can pay. It is of one of `kinds` where the table has such a row."""
-    state, who = dealer.state, bound.get("hero", "")
+    who = bound.get("hero", "")
 
     def suits(among: Collection[PriceKind] | None) -> Callable[[str], bool]:
         def wanted(row: str) -> bool:
             if not (price := split_price(row)[1]):
                 return among is None
-            return (among is None or price.kind in among) and bool(_payable(state, replace(price, who=who)))
+            return (among is None or price.kind in among) and can_pay(dealer.state, row, who)
 
         return wanted
 
     row = (kinds and dealer.row(what, suits(kinds), bound)) or dealer.row(what, suits(None), bound)
-    text, price = split_price(row)
+    return priced(dealer, row, label, bound)
+
+
+def priced(dealer: Dealer, row: str, label: str, bound: dict[str, str]) -> Idea:
+    """The row as an idea, without any price that `bound["hero"]` cannot pay."""
+    state, who, (text, price) = dealer.state, bound.get("hero", ""), split_price(row)
     # Filled as one text, so that a slot means the same one in the idea and in its price.
     text, _, named = dealer.filled(f"{text}{_SEAM}{price.what if price else ''}", bound).rpartition(_SEAM)
     ways = _payable(state, Price(price.kind, who, printable(shorten(one_line(named), MAX_NAME)))) if price else []
@@ -106,6 +116,7 @@ def _charge(turn: Turn, payer: Character, kind: PriceKind, what: str) -> None:
         harm(turn, payer, max(0, rolled.total), rolled if rolled.faces else None)
     elif kind == "condition":
         traits.add(turn, payer, "condition", what)
+        turn.remarks.append("Bring it into a test where it would hinder, for −1. Drop it when the story mends it.")
     elif kind == "thing":
         turn.record(PackChanged(payer.name, what, -1, payer.pack[what] - 1))
     else:

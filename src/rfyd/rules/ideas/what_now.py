@@ -6,17 +6,20 @@ from rfyd.engine import WORD, Card, Event, Move, Turn, sentences
 from rfyd.engine.adventure import Idea
 from rfyd.engine.state import State
 from rfyd.errors import NotAllowed
-from rfyd.rules.ideas.dealt_adventures import deal_adventure, unplayed
-from rfyd.rules.ideas.dealt_scenes import Angle, deal_scene, loose_end
+from rfyd.rules.ideas.dealt_adventures import deal_adventure, next_plot, returning, unplayed
+from rfyd.rules.ideas.dealt_scenes import Angle, deal_scene
 from rfyd.rules.ideas.follow_ups import follow_up_label, follow_ups, roll_to_follow
 from rfyd.rules.ideas.prices import deal_priced, pay
+from rfyd.rules.ideas.turns import written_turns
 from rfyd.rules.offers import OFFERED, WHAT_NOW, IdeasOffered, offer
 from rfyd.rules.overwrite_guard import Guard, Seen
 from rfyd.rules.rolls.dealer import Dealer, dealer_for, use_up
 from rfyd.rules.story.scenes import Scene
 from rfyd.tables import slots
 from rfyd.worlds.headings import GENERATORS
-from rfyd.worlds.plots import plot_in
+from rfyd.worlds.plots import Plot, plot_in
+
+_EXPLAINED_WINS = 2  # until then, a player does not know that an answer of their own may be contradicted
 
 
 class IdeaTaken(Event, frozen=True, tag="idea-taken"):
@@ -32,26 +35,33 @@ class IdeaTaken(Event, frozen=True, tag="idea-taken"):
         return Card("roll", self.question or WHAT_NOW, result=self.text) if self.text else Card("edit")
 
 
-def _adventures(turn: Turn) -> list[Idea]:
-    ended, text = turn.state.ended, "A new adventure with a goal, an opponent and an ending."
-    if ended and ended.opponent and ended.conclusion != "won":
-        text = slots.filled("A new adventure, in which [[@opponent]] is back.", lambda _: ended.opponent)
-    elif ended:
-        text = "A new adventure, among the people and places of this story."
-    ideas = [Idea(text, "Adventure", "adventure")]
+def _adventures(turn: Turn, dealer: Dealer) -> list[Idea]:
+    ideas, back = [], returning(dealer)
+    if back:
+        plot = plot_in(next_plot(dealer, back))
+        behind = slots.filled("[[@opponent]] is behind it", lambda _: back.name)
+        ideas.append(Idea(sentences([_pitch(plot), behind]), "Rematch", "adventure", plot.heading))
+    if not back or unplayed(turn.state, turn.shelf.world, "Plot"):
+        plot = plot_in(next_plot(dealer, None))
+        ideas.append(Idea(sentences([_pitch(plot)]), "Adventure", "adventure", plot.heading))
     for plot in map(plot_in, unplayed(turn.state, turn.shelf.world, "Adventure")[:1]):
-        about = plot.facts["pitch"] or slots.filled(plot.facts.get("goal", ""))
-        ideas.append(Idea(sentences([f"{plot.name}: {about}"]), "Prepared adventure", "adventure", plot.name))
+        ideas.append(Idea(sentences([_pitch(plot)]), "Prepared adventure", "adventure", plot.name))
     return ideas
 
 
+def _pitch(plot: Plot) -> str:
+    return slots.filled(": ".join(filter(None, [plot.name, plot.facts["pitch"] or plot.facts.get("goal")])))
+
+
 def _within_scene(turn: Turn, dealer: Dealer) -> list[Idea]:
-    tables = ["development", "complication", "opportunity"]
+    """The plot's own turns for this scene come first, unless there is a fight."""
     if any(monster.status == "active" for monster in turn.state.monsters):
-        tables = ["fight"] * OFFERED
-    elif turn.state.adventure and turn.state.adventure.in_finale:
-        tables = ["climax"] * OFFERED
-    return [deal_priced(dealer, what, GENERATORS[what].general, dealer.at_hand()) for what in tables]
+        ideas, tables = [], ["fight"] * OFFERED
+    else:
+        ideas, tables = written_turns(dealer, "", OFFERED), ["development", "complication", "opportunity"]
+        tables = ["climax"] * OFFERED if turn.state.adventure and turn.state.adventure.in_finale else tables
+    more = (deal_priced(dealer, what, GENERATORS[what].general, dealer.at_hand()) for what in tables[len(ideas) :])
+    return [*ideas, *more]
 
 
 class Stuck(Move, frozen=True, tag="stuck", chapter="Rolls"):
@@ -73,15 +83,17 @@ class Stuck(Move, frozen=True, tag="stuck", chapter="Rolls"):
         if state.scene:
             ideas = _within_scene(turn, dealer)
         else:
-            ideas = [] if state.adventure else _adventures(turn)
+            ideas = [] if state.adventure else _adventures(turn, dealer)
             angles: tuple[Angle, ...] = ("lead", "counter", "aside")
-            ideas += [deal_scene(dealer, angle, loose_end(turn)) for angle in angles[len(ideas) :]]
+            ideas += [deal_scene(dealer, angle) for angle in angles[len(ideas) :]]
         offer(turn, ideas)
 
 
 def open_dealt_scene(turn: Turn, idea: Idea, location: str = "") -> None:
     Scene(location or idea.location, idea.purpose, idea.pieces).decide(turn)
     use_up(turn, idea.dealt)
+    if (adventure := turn.state.adventure) and not adventure.finale and adventure.progress < _EXPLAINED_WINS:
+        turn.remarks.append("If you win this scene, ending it reveals what you learn. Leave that open as you write.")
 
 
 class Take(Move, frozen=True, tag="take", chapter="Rolls"):

@@ -98,7 +98,7 @@ class Tested(Event, frozen=True, tag="tested"):
             working += ", a tie" if succeeded(self.outcome) else ", a tie, which is not enough"
         kept = self.faces.index(self.natural)
         faces = tuple(Face("d20", face, at == kept) for at, face in enumerate(self.faces))
-        idea = self.twist if not self.twist or self.twist.startswith("Perhaps") else f"Perhaps: {self.twist}"
+        idea = f"An idea: {self.twist}" if self.twist else ""
         return Card("roll", title, working, term(self.outcome), tone(self.outcome), faces, idea)
 
     def lonelog_lines(self, state: State) -> Iterator[str]:
@@ -155,7 +155,7 @@ def _brought_in(character: Character, typed: tuple[str, ...]) -> list[Bonus]:
         known[CONCEPT] = None
     used: dict[Category | None, str] = {}
     for name in rejoined(typed, known):
-        trait = pick(f"trait of {character.name} named", name, known, whole=True)
+        trait = pick(f"trait of {character.name} named", name, known)
         category = known[trait]
         if category in used:
             if category is None or used[category] == trait:

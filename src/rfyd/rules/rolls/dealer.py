@@ -8,26 +8,24 @@ from msgspec.structs import replace
 from rfyd.dice import Dice
 from rfyd.engine import MAX_NAME, Card, Event, Turn
 from rfyd.engine.adventure import Dealt, NewPage, with_name
-from rfyd.engine.notebook import AnyKind, Notebook, Page, PageKind, PageTitle
+from rfyd.engine.notebook import Notebook, PageKind
 from rfyd.engine.state import State, numbered
 from rfyd.names import fold, printable, shorten
 from rfyd.rules.notebook import pages
 from rfyd.rules.offers import OFFERED_LATELY
+from rfyd.rules.rolls.stage import LOOKED_AT, ROLES, Stage
 from rfyd.tables import slots
 from rfyd.tables.model import Row, Table
 from rfyd.tables.rolling import TableRoll, roll_table
 from rfyd.worlds.campaign_shelf import CampaignShelf
 from rfyd.worlds.headings import GENERATORS
-from rfyd.worlds.plots import in_twists, plot_called
-from rfyd.worlds.world import World
 
-FAVOURED = 3  # how many times a page counts if it is pinned, and again if it is in this scene or this adventure
 LATELY = 4  # pages, which count half until others have been named
 MAX_DECK = 500  # rows: a longer table is simply rolled
 _PEOPLE = ("name", "npc")
 _GIVEN = ("subject", "piece")  # slots that only the moment can fill
 _TRIES = 25
-_LOOKED_AT = 12  # pages, for one slot
+_NAME_WORDS, _WORDS_AVOIDED = "Name words", 30  # a deck, since someone who only passed by has no page
 _MADE_BY: dict[PageKind, str] = {"person": "npc", "place": "place", "faction": "faction", "thing": "thing"}
 
 
@@ -50,17 +48,6 @@ def _just_made(turn: Turn) -> dict[str, pages.PageChanged]:
     return {event.name: event for event in turn.events if isinstance(event, pages.PageChanged) and event.new}
 
 
-def _absent(state: State, world: World) -> set[str]:
-    """Whoever the adventure keeps off the stage or has a twist for, and every opponent who has been beaten."""
-    if adventure := state.adventure:
-        plot = plot_called(adventure.plot, world)
-        shares = (adventure.progress + 1) / adventure.size, adventure.threat / adventure.size
-        turned = in_twists(plot, *shares) if plot else []
-        spoken_for = {*state.beaten, *(adventure.cast.get(slot, "") for slot in turned)} - {adventure.opponent}
-        return {adventure.cast.get(slot, "") for slot in adventure.away} | spoken_for
-    return set(state.beaten)
-
-
 def use_up(turn: Turn, dealt: Dealt) -> None:
     """The ideas are taken: their rows are spent, and whoever was made up for them joins the notebook."""
     just_made = _just_made(turn)
@@ -75,8 +62,13 @@ def use_up(turn: Turn, dealt: Dealt) -> None:
         turn.record(RowsDealt(replace(dealt, pages=())))
 
 
-def _checksum(row: Row) -> int:
-    return zlib.crc32(row.text.encode()) & 0xFFFFFF
+def checksum(text: str) -> int:
+    """What a deck keeps of a row that was dealt."""
+    return zlib.crc32(text.encode()) & 0xFFFFFF
+
+
+def _words_of(*names: str) -> list[int]:
+    return [checksum(word) for name in names for word in name.split() if word.istitle() and word != "The"]
 
 
 class Dealer:
@@ -87,8 +79,8 @@ class Dealer:
         self.dice = dice.generator()  # one draw from the move's dice, so that a seed's other rolls stay put
         self.made_up: list[NewPage] = []
         self.named: list[str] = []  # pages that the campaign had already
-        self.just_made: dict[str, AnyKind] = {}  # by this move, so the notebook does not show them yet
-        self.left_out = _absent(state, shelf.world)  # pages that only a plot may name
+        self.stage = Stage(state, notebook, shelf.world, self.dice)
+        self._busy: set[str] = set()  # named by an earlier idea of this offer
         self._rows: dict[str, list[int]] = {}
         self._reshuffled: set[str] = set()
         self._offered = list(state.dealt.get(OFFERED_LATELY, ()))  # the oldest first
@@ -99,6 +91,7 @@ class Dealer:
         """All that was dealt since the last time."""
         dealt = Dealt(self._rows, tuple(sorted(self._reshuffled)), tuple(self.named), tuple(self.made_up))
         self._offered += [row for rows in self._rows.values() for row in rows]
+        self._busy.update(self.named)
         self._rows, self._reshuffled, self.named, self.made_up = {}, set(), [], []
         return dealt
 
@@ -157,18 +150,18 @@ class Dealer:
         rows = among or rows
         own, name = self._rows.setdefault(table.name, []), table.name
         spent = {*own, *(() if name in self._reshuffled else self.state.dealt.get(name, ()))}
-        if not (left := [row for row in rows if _checksum(row) not in spent]):
+        if not (left := [row for row in rows if checksum(row.text) not in spent]):
             self._reshuffled.add(name)
             last = {*own, *self.state.dealt.get(name, [])[-1:]}
-            left = [row for row in rows if _checksum(row) not in last] or rows
+            left = [row for row in rows if checksum(row.text) not in last] or rows
             own.clear()
         left = self._freshest(self._about_the_story(left, bound))
         row = self.dice.draw([row for row in left for _ in range(min((row.max or 0) - (row.min or 0) + 1, 100))])
-        own.append(_checksum(row))
+        own.append(checksum(row.text))
         return replace(table, die="1d1", rows=(Row(1, 1, row.text),)) if "this table" not in row.text else table
 
     def _about_the_story(self, rows: list[Row], bound: Mapping[str, str]) -> list[Row]:
-        """In an adventure, a row that would name someone or something unheard of waits until the others are dealt."""
+        """In an adventure, a row waits if it would name someone unheard of, or whom the offer has named already."""
         if not self.state.adventure:
             return rows
         wants = [{slot.lower() for slot in slots.SLOT.findall(row.text)} - bound.keys() for row in rows]
@@ -176,24 +169,31 @@ class Dealer:
         return [row for row, wanted in zip(rows, wants, strict=True) if lacking.isdisjoint(wanted)] or rows
 
     def _can_fill(self, slot: str) -> bool:
-        if not (adventure := self.state.adventure):
-            return True
-        if slot in ("friend", "stranger"):
-            return adventure.cast.get(slot, "") not in {"", *self.left_out}
-        return all(self.known(kind, [adventure.opponent]) for kind in _MADE_BY if kind == slot)
+        if slot in ROLES:
+            name = self.stage.in_role(slot)
+            return bool(name) and (slot == "opponent" or name not in self._busy)
+        return all(self.known(kind, self._busy) for kind in _MADE_BY if kind == slot)
 
     def _freshest(self, rows: list[Row]) -> list[Row]:
         """Those that were not offered lately, or else the one that was offered longest ago."""
         when = {row: at for at, row in enumerate(self._offered)}
-        oldest = min(when.get(_checksum(row), -1) for row in rows)
-        return [row for row in rows if when.get(_checksum(row), -1) == oldest]
+        oldest = min(when.get(checksum(row.text), -1) for row in rows)
+        return [row for row in rows if when.get(checksum(row.text), -1) == oldest]
 
     def once(self, deck: str, text: str) -> str:
         """The text, or blank if it was dealt from this deck before."""
-        if not text or (row := _checksum(Row(1, 1, text))) in self.state.dealt.get(deck, ()):
+        if not text or (row := checksum(text)) in self.state.dealt.get(deck, ()):
             return ""
         self._rows.setdefault(deck, []).append(row)
         return text
+
+    def undealt(self, deck: str, texts: Iterable[str], *, unseen: bool = False) -> list[str]:
+        """Those that `once` would deal, with the last to have been offered last. `unseen` leaves such out."""
+        when = {row: at for at, row in enumerate(self._offered)}
+        in_this_offer = self._offered[len(self.state.dealt.get(OFFERED_LATELY, ())) :]
+        spent = {*self.state.dealt.get(deck, ()), *(when if unseen else in_this_offer)}
+        left = (text for text in texts if checksum(text) not in spent)
+        return sorted(left, key=lambda text: when.get(checksum(text), -1))
 
     def ideas(self, what: str, number: int, taken: Iterable[str] = ()) -> tuple[str, ...]:
         """Up to `number` different ideas, none of them `taken`."""
@@ -203,18 +203,23 @@ class Dealer:
         return tuple(dict.fromkeys(filter(None, found)))
 
     def new_name(self, what: str, taken: Iterable[str] = ()) -> str:
-        """One that no page, character or monster has. Where it can, it shares no word with the story's other people."""
-        used = [*taken, *(each.name for each in self.state.fighters), *self.just_made, *self._names_given]
-        people = [title.name for title in self.notebook.some("person", 0, _LOOKED_AT * 2)] if what == "npc" else []
-        words = {word for name in (*used[-8:], *people) for word in name.split() if len(word) > 3}
+        """One that no page, character or monster has. Where it can, it shares no word with another of late."""
+        used = [*taken, *(each.name for each in self.state.fighters), *self.stage.newcomers, *self._names_given]
+        people = [title.name for title in self.notebook.some("person", 0, LOOKED_AT * 2)] if what == "npc" else []
+        heard = {*_words_of(*used[-8:], *people), *self.state.dealt.get(_NAME_WORDS, [])[-_WORDS_AVOIDED:]}
         for attempt in range(_TRIES):
             name = self.idea(what, used)
-            if name and not self.notebook.known_as(name) and (attempt > _TRIES - 5 or words.isdisjoint(name.split())):
+            if (
+                name
+                and not self.notebook.known_as(name)
+                and (attempt > _TRIES - 5 or heard.isdisjoint(_words_of(name)))
+            ):
                 break
             used += [name] if self.notebook.known_as(name) else []
         else:
             name = numbered(self.idea(what) or what.title(), [*used, *(each.name for each in self.notebook.titles())])
         self._names_given.append(name)
+        self._rows.setdefault(_NAME_WORDS, []).extend(_words_of(name))
         return name
 
     def notes_on(self, kind: PageKind) -> str:
@@ -235,7 +240,7 @@ class Dealer:
 
         def fill(slot: str) -> str:
             others.append(name := bound.get(slot) or self._slot(slot, others))
-            if name not in self.named and (name in self.just_made or self.notebook.named(name)):
+            if name not in self.named and (name in self.stage.newcomers or self.notebook.named(name)):
                 self.named.append(name)
             return name
 
@@ -255,41 +260,16 @@ class Dealer:
         if slot == "goal" and adventure and adventure.goal:
             return f"“{adventure.goal}”"
         if slot in ("thread", "goal"):
-            threads = [thread.name for thread in state.threads[-_LOOKED_AT:] if thread.status == "open"]
+            threads = [thread.name for thread in state.threads[-LOOKED_AT:] if thread.status == "open"]
             return f"“{self.dice.draw(threads) if threads else self.idea('thread')}”"
-        if slot in ("opponent", "friend", "stranger") and adventure:
-            name = adventure.opponent if slot == "opponent" else adventure.cast.get(slot, "")
-            page = self.notebook.named(name)
-            is_free = name and name not in others and name not in self.left_out
-            is_npc = all(each.name != name for each in state.characters) and (not page or page.status == "active")
-            if is_free and (slot == "opponent" or is_npc):
-                return name
+        if slot in ROLES and (name := self.stage.in_role(slot)) and name not in others:
+            return name
         kind: PageKind = next((kind for kind in _MADE_BY if kind == slot), "person")
-        return self.known(kind, [*others, *([adventure.opponent] if adventure else [])]) or self.make_up(kind)
+        return self.known(kind, [*others, *self._busy]) or self.known(kind, others) or self.make_up(kind)
 
     def known(self, kind: PageKind, but: Iterable[str] = ()) -> str:
-        """A page of this kind that is not gone, or blank. It favours what matters now, and what has been left alone."""
-        state, notebook = self.state, self.notebook
-        cast = state.adventure.cast.values() if state.adventure else ()
-        scene = " ".join([state.scene.location, state.scene.purpose, *state.scene.pieces]) if state.scene else ""
-        near: list[Page | PageTitle] = [*filter(None, map(notebook.named, cast)), *notebook.pinned()[: _LOOKED_AT * 4]]
-        near += notebook.some(kind, self.dice.draw(range(1000)) / 1000, _LOOKED_AT)
-        near = [each for each in near if (each.kind, each.status) == (kind, "active")]
-        pinned = {each.name: each.pinned for each in near if kind != "place" or not self._is_passing(each.id)}
-        pinned |= {page.name: False for page in self.made_up if page.kind == kind}
-        pinned |= {name: False for name, made in self.just_made.items() if made == kind}
-        lots, party = [], {each.name for each in state.characters if kind == "person"}
-        # Only the plot knows whose side its stranger is on.
-        unsure = {state.adventure.cast.get("stranger", "")} if state.adventure else set()
-        for name in sorted(pinned.keys() - set(but) - self.left_out - party - unsure):
-            weight = (FAVOURED if pinned[name] else 1) * (FAVOURED if name in scene or name in cast else 1)
-            lots += [name] * (weight if name in state.lately or name in self.named else weight * 2)
-        return self.dice.draw(lots) if lots else ""
-
-    def _is_passing(self, id: str) -> bool:
-        """A place that exploring turned up, such as a boiler room, is no landmark unless it is pinned."""
-        page = self.notebook.get(id)
-        return bool(page and page.explored and not (page.pinned or page.heart))
+        """A page of this kind that an idea may name, or blank."""
+        return self.stage.pick(kind, but, [page.name for page in self.made_up if page.kind == kind], self.named)
 
     def make_up(self, kind: PageKind, notes: str | None = None) -> str:
         name = self.new_name(_MADE_BY[kind])
@@ -303,7 +283,7 @@ class Dealer:
 
 def dealer_for(turn: Turn, shelf: CampaignShelf | None = None) -> Dealer:
     dealer = Dealer(shelf or turn.shelf, turn.dice, turn.state, turn.notebook)
-    dealer.just_made = {name: made.kind for name, made in _just_made(turn).items()}
+    dealer.stage.newcomers = {name: made.kind for name, made in _just_made(turn).items()}
     return dealer
 
 

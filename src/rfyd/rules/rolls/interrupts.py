@@ -7,13 +7,14 @@ from msgspec.structs import replace
 
 from rfyd.dice import Face
 from rfyd.engine import Card, Event, Turn, lonelog, sentences
-from rfyd.engine.adventure import Dealt, Idea
+from rfyd.engine.adventure import Dealt, Idea, NewPage
 from rfyd.engine.state import State
 from rfyd.engine.terms import term, tone
 from rfyd.names import fold, listing
 from rfyd.rules.offers import IdeasOffered
 from rfyd.rules.rolls import sparks
 from rfyd.rules.rolls.dealer import dealer_for, use_up
+from rfyd.worlds.plot_scenes import labelled
 
 Interrupt: TypeAlias = Literal[
     "npc-action", "remote-event", "new-npc", "pc-negative", "pc-positive", "ambiguous", "npc-negative", "npc-positive"
@@ -29,6 +30,7 @@ INTERRUPTS: dict[Interrupt, tuple[int, ...]] = {
     "npc-negative": (11,),
     "npc-positive": (12,),
 }
+_WRITTEN = "Written interrupts"  # the deck of a plot's own
 AFTER_RETREAT: Interrupt = "pc-negative"
 OPPONENTS_DOING: tuple[Interrupt, ...] = ("remote-event", "pc-negative")
 
@@ -56,23 +58,37 @@ class Interrupted(Event, frozen=True, tag="interrupted"):
         yield from lonelog.noted(worded.idea)
 
 
-def subject_of(turn: Turn, kind: Interrupt, beaten: str = "") -> str:
+def subject_of(turn: Turn, kind: Interrupt) -> str:
     """Whom this kind of interrupt is about: someone drawn from the cast or the party, or nobody."""
     if kind.startswith("npc"):
-        return dealer_for(turn).known("person", [turn.state.adventure.opponent if turn.state.adventure else beaten])
+        return dealer_for(turn).known("person")
     return turn.dice.draw(turn.state.active).name if kind.startswith("pc") and turn.state.active else ""
 
 
-def meaning_of(turn: Turn, kind: Interrupt, subject: str, beaten: str = "") -> tuple[str, Dealt]:
-    """The interrupt in a sentence, and what that used up."""
+def meaning_of(turn: Turn, kind: Interrupt, subject: str, *, is_hook: bool = False) -> tuple[str, Dealt]:
+    """The interrupt in a sentence, and what that used up. A finale's is a hook for the next adventure."""
     dealer = dealer_for(turn)
-    dealer.left_out.add(beaten)
+    is_new = "npc" in kind and not subject
     about = {"person": subject or dealer.make_up("person")} if "npc" in kind else {"hero": subject}
-    meaning, adventure = dealer.idea(kind, **about), turn.state.adventure
+    # Someone new has no past with the party, so can only be introduced.
+    kind, who = ("new-npc", _introduced(dealer.made_up[0])) if is_new else (kind, "")
+    label = f"{term(kind)}: "
+    if is_hook and (row := dealer.row("hook", lambda text: text.startswith(label), about)):
+        return sentences([who, dealer.filled(row.removeprefix(label), about)]), dealer.gather()
+    adventure, plot = turn.state.adventure, dealer.stage.plot
+    if adventure and plot and (own := dealer.undealt(_WRITTEN, labelled(plot.interrupts, term(kind)))):
+        meaning = dealer.filled(dealer.once(_WRITTEN, dealer.dice.draw(own)), adventure.slots | about)
+    else:
+        meaning = dealer.idea(kind, **about)
     if kind in OPPONENTS_DOING and adventure and adventure.opponent and not adventure.finale:
         is_named = fold(adventure.opponent) in fold(meaning)
         meaning = meaning if is_named else sentences([meaning, dealer.filled("It is the work of [[@opponent]]")])
-    return meaning, dealer.gather()
+    return sentences([who, meaning]), dealer.gather()
+
+
+def _introduced(page: NewPage) -> str:
+    """A made-up person's notes start with their role."""
+    return f"Enter {page.name} ({page.notes.partition('. ')[0]})"
 
 
 def offer_newcomers(turn: Turn, dealt: Dealt) -> None:
@@ -80,17 +96,26 @@ def offer_newcomers(turn: Turn, dealt: Dealt) -> None:
     use_up(turn, replace(dealt, pages=()))
     if dealt.pages:
         names = listing(page.name for page in dealt.pages)
-        turn.record(IdeasOffered((Idea(f"Add {names} to the notebook.", "New", dealt=Dealt(pages=dealt.pages)),)))
+        turn.record(
+            IdeasOffered(
+                (
+                    Idea(
+                        f"Add {names} to the notebook now, for later ideas to draw on.",
+                        "New",
+                        dealt=Dealt(pages=dealt.pages),
+                    ),
+                )
+            )
+        )
 
 
-def interrupt(turn: Turn, *, retreated: bool = False, beaten: str = "") -> Interrupted:
-    """`beaten` is the opponent who has just lost the finale, and has no part in it."""
+def interrupt(turn: Turn, *, retreated: bool = False, is_hook: bool = False) -> Interrupted:
     face = None if retreated else turn.dice.roll("d12", "the interrupt")
     kind = next((kind for kind, faces in INTERRUPTS.items() if face in faces), AFTER_RETREAT)
-    subject = subject_of(turn, kind, beaten)
+    subject = subject_of(turn, kind)
     needs_npc = "npc" in kind and not subject
     spark = sparks.spark(turn)
-    meaning, dealt = meaning_of(turn, kind, subject, beaten)
+    meaning, dealt = meaning_of(turn, kind, subject, is_hook=is_hook)
     turn.record(rolled := Interrupted(kind, face, subject, needs_npc, spark, meaning))
     offer_newcomers(turn, dealt)
     turn.reply.update(interrupt=kind, subject=subject or None, needs_npc=needs_npc, spark=spark, meaning=meaning)

@@ -77,7 +77,7 @@ def named_in(question: str, dealer: Dealer) -> dict[str, str]:
             if fighter := fighters.get(name.casefold()):
                 found.setdefault("hero" if fighter in dealer.state.characters else "subject", fighter.name)
             elif (page := dealer.notebook.known_as(name)) and page.group == "page":
-                dealer.left_out.add(page.name)  # “Who follows Otis?” is not answered with Otis
+                dealer.stage.off.add(page.name)  # “Who follows Otis?” is not answered with Otis
                 if page.kind in ("person", "faction"):
                     found.setdefault("subject", page.name)
     return found

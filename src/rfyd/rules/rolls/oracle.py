@@ -128,4 +128,5 @@ class Ask(Move, frozen=True, tag="ask", chapter="Rolls"):
         turn.reply["answer"] = answer = answer_of(faces, odds)
         turn.record(Asked(self.question, odds, faces, int(ANSWERS[faces[0], faces[1]] != answer), answer))
         if answer == "twist":
+            turn.remarks.append("A Twist is neither yes nor no. Play what interrupts, then ask again.")
             interrupt(turn)

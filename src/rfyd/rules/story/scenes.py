@@ -22,6 +22,7 @@ from rfyd.engine import (
     lonelog,
 )
 from rfyd.engine import state as model
+from rfyd.engine.adventure import PLAYING
 from rfyd.engine.state import State
 from rfyd.errors import NotAllowed, NotUnderstood
 from rfyd.names import listing
@@ -75,6 +76,8 @@ class SceneReframed(Amendment, frozen=True, tag="scene-reframed"):
     def apply(self, state: State) -> None:
         if not self.ended:
             state.scene = self.scene.as_scene()
+            if "purpose" in self.changed:
+                state.dealt.pop(PLAYING, None)
 
     def amend(self, event: Event) -> Event | None:
         return self.scene if isinstance(event, SceneOpened) else None
@@ -93,6 +96,7 @@ class SceneEnded(TextEvent, frozen=True, tag="scene-ended"):
         state.scene, state.monsters, state.retreated, state.ideas = None, [], False, []
         if state.adventure:
             state.adventure.in_finale = False
+        state.dealt.pop(PLAYING, None)
         state.scenes_completed += 1
         for hero in map(state.named, self.heroes):
             hero.scenes += 1
@@ -208,12 +212,12 @@ class End(Move, frozen=True, tag="end", chapter="Scenes"):
         heroes = [character.name for character in state.active if character.kind == "hero"]
         was_finale = bool(state.adventure and state.adventure.in_finale)
         turn.record(SceneEnded(scene.number, heroes, text=self.sequel))
-        beaten = state.adventure.opponent if state.adventure and was_finale and self.outcome == "won" else ""
-        rolled = interrupt(turn, retreated=retreated, beaten=beaten)
+        outcome = self.outcome or ("lost" if retreated else "aside")
+        rolled = interrupt(turn, retreated=retreated, is_hook=was_finale and outcome != "aside")
         for character in state.active:
             face = None
             if state.rules.recovery == "1d4" and character.hp < character.max_hp:
                 face = turn.dice.roll(RECOVERY_DIE, f"{character.name}'s recovery")
             hp = character.max_hp if state.rules.recovery == "full" else face or 0
             heal(turn, character, hp, character.max_ap, face)
-        after_scene(turn, self.outcome or ("lost" if retreated else "aside"), rolled, was_finale=was_finale)
+        after_scene(turn, outcome, rolled, was_finale=was_finale)

@@ -48,3 +48,4 @@ class Sequel(Move, frozen=True, tag="sequel", chapter="Scenes"):
         if ending.sequel and not self.existing:
             raise WouldReplace(f"Scene {ending.scene} has a Sequel already: “{ending.sequel}”")
         turn.record(EntryEdited(ending.entry, both(ending.sequel, self.text) if self.existing == "both" else self.text))
+        turn.remarks.append(f"That is the Sequel of scene {ending.scene}.")
