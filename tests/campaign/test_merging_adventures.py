@@ -50,3 +50,16 @@ def test_a_step_in_an_ended_adventure_leaves_the_next_alone():
 def test_an_opponent_keeps_the_name_that_another_copy_gave(turn):
     one = merged(["/npc Askew"], *[["/rename Askew Silas"], [FERRY]][::turn])
     assert one.state()["adventure"]["opponent"] == "Silas"
+
+
+def test_a_goal_that_was_replaced_stays_so_where_the_other_copy_ended_the_adventure_in_between():
+    one = Campaign.create("Tale", seed=1)
+    play(one, "/ally Pip", FERRY)
+    other = copy_of(one)
+    play(other, "/adventure goal=Secret")
+    both_ways(one, other)
+    play(one, "/conclude lost")
+    play(other, "/adventure goal=Plain existing=replace")
+    both_ways(one, other)
+    told = " ".join(entry["text"] for entry in one.journal())
+    assert ("Plain" in told, "Secret" in told) == (True, False)

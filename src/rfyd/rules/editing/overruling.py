@@ -11,6 +11,7 @@ from rfyd.engine.terms import term, tone, verdict
 from rfyd.errors import NotAllowed
 from rfyd.names import shorten
 from rfyd.rules.adventures.clocks import after_overruling
+from rfyd.rules.adventures.events import AdventureEnded
 from rfyd.rules.fights.combat import deal_damage
 from rfyd.rules.heroes.wounds import Harmed, heal
 from rfyd.rules.offers import IdeasOffered
@@ -127,7 +128,8 @@ class Overrule(Move, frozen=True, tag="overrule", chapter="Second thoughts"):
 
     def overrule_interrupt(self, turn: Turn, entry: Entry, overruled: Overruled) -> None:
         subject = self.subject(turn, interrupt_of(entry, overruled.place))
-        meaning, dealt = meaning_of(turn, _as_interrupt(self.outcome), subject)
+        is_hook = any(isinstance(event, AdventureEnded) for event in entry.events)
+        meaning, dealt = meaning_of(turn, _as_interrupt(self.outcome), subject, is_hook=is_hook)
         turn.record(replace(overruled, subject=subject, meaning=meaning))
         offer_newcomers(turn, dealt)
         if entry.events[0].card().kind == "sequel":

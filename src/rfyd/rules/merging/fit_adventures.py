@@ -38,15 +38,19 @@ def adventure_opened(event: AdventureOpened, meeting: Meeting) -> Event:
 
 @fits(AdventureChanged)
 def adventure_changed(event: AdventureChanged, meeting: Meeting) -> Event:
-    adventure, parts = _open_one(meeting, event.id), event.given()
-    if event.opponent:
+    """A text still replaces the one before it, after another copy has ended the adventure."""
+    parts, adventure = event.given(), meeting.state.adventure
+    if not adventure or adventure.id != event.id:
+        adventure, parts = None, {part: text for part, text in parts.items() if part in TEXTS}
+        if not parts:
+            raise Gone
+    elif event.opponent:
         parts["opponent"] = _called_now(meeting, event.opponent)
     for part, text in parts.items():
         key = (part, event.id)
-        parts[part] = (
-            meeting.rewritten(key, text, adventure.name, part, "; ") if part in TEXTS else meeting.latest(key, text)
-        )
-    return replace(event, **parts)
+        name = adventure.name if adventure else "The adventure"
+        parts[part] = meeting.rewritten(key, text, name, part, "; ") if part in TEXTS else meeting.latest(key, text)
+    return replace(AdventureChanged(event.id), **parts)
 
 
 @fits(ClockMoved)

@@ -125,7 +125,7 @@ def level_gained(event: LevelGained, meeting: Meeting) -> Event:
     thing, hero = character_meant(meeting, event.who)
     plays_on(meeting, thing, hero)
     if hero.level >= event.level:
-        raise meeting.lapse()
+        raise meeting.done_already("taken this level")
     raised = {ability: hero.abilities[ability] + 1 for ability in event.raised}
     return replace(event, who=hero.name, level=hero.level + 1, raised=raised, scenes=min(event.scenes, hero.scenes))
 

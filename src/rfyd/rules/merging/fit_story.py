@@ -110,7 +110,7 @@ def scene_ended(event: SceneEnded, meeting: Meeting) -> Event:
     if not state.scene or meeting.open_scene != (opened.made.number if opened else meeting.first_scene):
         if gone or state.retreated != left.retreated:
             meeting.also(left)
-        raise meeting.lapse()
+        raise meeting.done_already("ended this scene")
     if left.monsters or left.retreated:
         meeting.also(left)
     return replace(event, number=state.scene.number, heroes=playing(meeting, event.heroes))
@@ -210,7 +210,7 @@ def board_changed(event: NullsMoved | TurnsAgreed, meeting: Meeting) -> Event:
 def conflict_over(event: ConflictWon | Retreated, meeting: Meeting) -> Event:
     conflict, is_open = _conflict_meant(meeting)
     if meeting.marks.get(("over", conflict)):
-        raise meeting.lapse()
+        raise meeting.done_already("ended this conflict")
     meeting.mark(("over", conflict))
     if not is_open:
         raise Gone

@@ -8,14 +8,14 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from hashlib import sha256
 from typing import Any, NamedTuple, TypeVar
 
-from rfyd.engine import Event, Past
+from rfyd.engine import Card, Event, Past
 from rfyd.engine.clash import Clash, Side
 from rfyd.engine.notebook import Notebook
 from rfyd.engine.state import State
 from rfyd.rules.merging.changed_pages import ChangedPages
 from rfyd.rules.merging.clashes import Clashed
 from rfyd.rules.merging.identities import Gone, Identities, Made
-from rfyd.rules.merging.joins import carried
+from rfyd.rules.merging.joins import Carried, carried
 from rfyd.rules.merging.orphans import Orphans
 
 Fitter = TypeVar("Fitter", bound=Callable[..., Event])
@@ -112,6 +112,11 @@ class Meeting:
         """Another copy has done this already, so the events that follow from it in this move have no effect either."""
         self._lapsed = following
         return Gone()
+
+    def done_already(self, what: str) -> Gone:
+        """The whole move lapses. It still reads as its maker saw it, so the journal says which figures count."""
+        self.also(Carried(Card("milestone", f"Another copy had {what} already, so only that outcome counts")))
+        return self.lapse()
 
     def mark(self, key: Hashable, value: object = None) -> None:
         self.marks[key].append(Mark(self.made, value))

@@ -16,6 +16,7 @@ from rfyd.campaign.copies.merging.outcome import Outcome
 from rfyd.campaign.copies.merging.standing import standing
 from rfyd.campaign.copies.merging.weaving import first_change, weave
 from rfyd.campaign.ledger import Ledger
+from rfyd.campaign.story.log import Log
 from rfyd.campaign.story.records import split_id
 from rfyd.campaign.story.view import View
 from rfyd.engine import Entry
@@ -26,8 +27,11 @@ from rfyd.sqlite import connections
 from rfyd.wording.entries import shown, summary
 
 
-def merge(ledger: Ledger, archive: Archive, *, preview: bool = False) -> Outcome:
-    """All or nothing, and after a backup. A preview does the same work on a private copy."""
+def merge(ledger: Ledger, archive: Archive, *, preview: bool = False, back_up: bool = True) -> Outcome:
+    """All or nothing, and after a backup. A preview does the same work on a private copy.
+
+    `archive` may be a part of a copy, if each record has its `original` and has seen only what is here or with it.
+    """
     with ledger.view() as view:
         found, stamp = _compared(ledger.name, view, archive), view.log.stamp()
         if not (nothing := Outcome(found.result, preview=preview)).changes_anything:
@@ -40,9 +44,17 @@ def merge(ledger: Ledger, archive: Archive, *, preview: bool = False) -> Outcome
     with ledger.writing() as view:
         if view.log.stamp() != stamp:  # someone has played meanwhile
             found = _compared(ledger.name, view, archive)
-        ledger.backups.make("merge")
+        if back_up:
+            ledger.backups.make("merge")
         from_archive.add_pictures(view.log, archive)
         return _merge_into(view, archive, found)
+
+
+def fill(log: Log, archive: Archive) -> None:
+    """Fill an empty campaign with records that come in no order."""
+    from_archive.begin(log, archive)
+    log.roll_own_dice()
+    _merge_into(View(log.connection), archive, compared(log, archive.records))
 
 
 def _compared(name: str, view: View, archive: Archive) -> Comparison:

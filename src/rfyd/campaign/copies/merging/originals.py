@@ -1,7 +1,7 @@
 """A log as a set of records, each as it was made, and the union of two such sets."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias
 
 import msgspec
@@ -36,19 +36,22 @@ RecordSet: TypeAlias = dict[str, Shared]
 class Reading:
     """Follows a log from its start. A row with no `original` is as it was made, and had seen every row before it."""
 
-    def __init__(self) -> None:
-        self._ids: dict[int, str] = {}
-        self._newest: set[str] = set()  # the records that no other has seen yet
+    def __init__(self, newest: Iterable[str] = (), earlier: Callable[[int], str] = lambda _: "") -> None:
+        """To start further on, give what was `newest` there, and the id of any `earlier` row. No undo may follow."""
+        self._ids, self._earlier = dict[int, str](), earlier
+        self.newest = set(newest)  # the records that no other has seen yet
         self._flips = Counter[str]()
 
     def implied(self, record: Record) -> Original:
         """The original that this row stands for, if it comes next."""
         about = [event.entry for event in record.events if isinstance(event, Amendment)]
-        ids = tuple(self._ids.get(number, "") for number in ([*about, record.target] if record.target else about))
+        ids = tuple(
+            self._ids.get(number) or self._earlier(number) for number in (*about, *filter(None, [record.target]))
+        )
         flips = self._flips[ids[-1]] + 1 if ids and record.kind in ("undo", "redo") else 0
         kinds = set(map(type, record.events)) if record.kind == "move" else ()
         source, join = split_id(record.id)  # a join of format 2 had seen the records that it copied
-        after = tuple(sorted({*self._newest, source} if join else self._newest))
+        after = tuple(sorted({*self.newest, source} if join else self.newest))
         opens, ends = SceneOpened in kinds, SceneEnded in kinds
         return Original(record.kind, after, ids, flips, "opens" if opens else "ends" if ends else "")
 
@@ -61,8 +64,8 @@ class Reading:
 
     def pass_by(self, revision: int, id: str, original: Original) -> None:
         self._ids[revision] = id
-        self._newest.difference_update(original.after)
-        self._newest.add(id)
+        self.newest.difference_update(original.after)
+        self.newest.add(id)
         if original.flips and original.about:
             self._flips[original.about[-1]] = max(self._flips[original.about[-1]], original.flips)
 
