@@ -4,9 +4,11 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 from environment import BIN, ROOT
 
+APACHE = Path("/usr/sbin/apache2")
 ESLINT = ROOT / "build" / "eslint"
 _ESLINT_PACKAGES = ("eslint@9.39.1", "@eslint/js@9.39.1", "globals@17.15.1")
 
@@ -36,6 +38,13 @@ def ensure_eslint() -> None:
     if not run(npm, "install", *options, *_ESLINT_PACKAGES):
         sys.exit("npm could not install ESLint.")
     installed.write_text(wanted, encoding="utf-8")
+
+
+def ensure_webdav_servers() -> None:
+    """Syncing is tested against two: rclone, and Apache, which can also send a browser's CORS headers."""
+    missing = ["rclone"] * (not shutil.which("rclone")) + ["apache2-bin"] * (not APACHE.exists())
+    if missing and not apt_install(*missing):
+        sys.exit(f"The tests of syncing need Debian's {' and '.join(missing)}.")
 
 
 def ensure_chromium() -> None:

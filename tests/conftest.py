@@ -33,6 +33,8 @@ def home(tmp_path, monkeypatch):
     """Every test has a library of its own."""
     folder = tmp_path / "library"
     monkeypatch.setenv("RFYD_HOME", str(folder))
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyrings.FileKeyring")
+    monkeypatch.setenv("TEST_KEYRING", str(tmp_path / "keyring.json"))
     return folder
 
 

@@ -18,7 +18,10 @@ def test_the_python_example_prints_what_it_says(capsys):
     assert capsys.readouterr().out == example.rpartition("# ")[2]
 
 
-def test_the_programs_examples_run(tmp_path):
+def test_the_programs_examples_run(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    (tmp_path / "Dropbox").mkdir()
     (tmp_path / "my-tables").mkdir()
     (tmp_path / "my-tables" / "weather.csv").write_text("d4,Weather\n1-2,Fog\n3-4,Sun\n")
     lines = [
@@ -28,7 +31,7 @@ def test_the_programs_examples_run(tmp_path):
         if line[:5] == "rfyd "
     ]
     calls = [words[1:] for words in lines if words[1:2] not in ([], ["serve"])]
-    assert len(calls) == 5
+    assert len(calls) == 6
     for call in calls:
         assert rfyd(*call, cwd=tmp_path).returncode == 0, call
 

@@ -119,6 +119,17 @@ class Campaign:
         """
         return merge(self._ledger, read_archive(Path(file), Library().home)).as_json()
 
+    def sync(self, place: str | Path = "") -> dict[str, Any]:
+        """Exchange play with this campaign's places, and give the reply of `rfyd sync --json`.
+
+        A `place`, which is a folder or a WebDAV address, is remembered as its own.
+        """
+        from rfyd.syncing import local
+
+        if str(place):
+            local.choose(self._ledger.home, str(place), self._ledger)
+        return local.sync(self._ledger.home, self._ledger).as_json()
+
     def erase(self) -> Path:
         """Erase for good what was undone, deleted or replaced, without asking. The story and the game stay as they are.
 

@@ -54,7 +54,7 @@ def test_a_phone_visits_once_and_then_does_everything_offline(screen, host, buil
     screen.context.set_offline(True)
 
     screen.page.get_by_role("link", name="Library").click()
-    expect(screen.page.locator("#shelf")).to_contain_text("Your campaigns live only in this browser")
+    expect(screen.page.locator("#shelf")).to_contain_text("Your campaigns live in this browser")
     screen.restore(desk.path)
     screen.page.locator("a.cover").click()
     play_both_games(screen, desk)
@@ -133,9 +133,17 @@ def import_tables_and_ask_for_odds(screen):
     expect(screen.button("Import", screen.dialog)).to_contain_text("3", timeout=PATIENCE_MS)
     screen.tap("Import", screen.dialog)
     expect(screen.dialog).to_be_hidden()
+    screen.opens("Import", "Import tables")
+    screen.dialog.get_by_label("Or paste").fill("Gusts\nBreeze\nGale")
+    screen.dialog.get_by_role("gridcell", name="Gusts").tap()
+    screen.tap("This is the name")
+    expect(screen.dialog.get_by_label("Keep Gusts")).to_be_checked(timeout=PATIENCE_MS)
+    screen.tap("Import", screen.dialog)
+    expect(screen.dialog).to_be_hidden()
     screen.page.get_by_role("link", name="Library").click()
     screen.page.locator("a.cover").click()
-    for table, row in {"Wine": "Crémant à la pêche", "Tides": "Spring", "Omens": "A dead gull"}.items():
+    rows = {"Wine": "Crémant à la pêche", "Tides": "Spring", "Omens": "A dead gull", "Gusts": "Gale"}
+    for table, row in rows.items():
         screen.write(f"/table {table} dice=2")
         screen.reads(row)
     screen.write("/odds 2d6")

@@ -227,7 +227,7 @@ def test_the_hints_lead_from_a_quick_start_to_an_ending_and_the_next_adventure(o
     terminal.enter("", "Stopped there", "> ")
     assert campaign.state()["scenes_completed"] == 0
     terminal.enter("/end dice=8", "Which")
-    terminal.enter("won", "Progress 3 of 3", "The next scene is the finale, on the party's terms", "/stuck", "> ")
+    terminal.enter("won", "Progress 3 of 3", "The finale is next, on the party's terms", "/stuck", "> ")
     terminal.enter("/stuck", "\n  1. ", "\n  2. ", "\n  3. ", "/take and a number", "> ")
     terminal.enter("/take 1", "This is the finale", "/conflict difficulty=hard danger=high", "> ")
     terminal.enter("/adventure", "Opponent:", "Last discovery:", "> ")

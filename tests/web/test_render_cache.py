@@ -12,7 +12,7 @@ def test_a_refresh_is_drawn_once_for_all_who_would_see_the_same(home, tale, monk
     state, drawn, draw = ServerState(Library(home), "http://localhost"), [], play._draw
     monkeypatch.setattr(state.streams, "here", lambda campaign: ["", "Bo", "Cy", "Di"])
     monkeypatch.setattr("rfyd.web.render_cache.LASTS_SECONDS", 600)
-    monkeypatch.setattr(play, "_draw", lambda request: drawn.append(request.player.name) or draw(request))
+    monkeypatch.setattr(play, "_draw", lambda request, mark: drawn.append(request.player.name) or draw(request, mark))
     app = create_app(state)
     host, *guests = (TestClient(app, "http://localhost") for _ in range(4))
     host.get(f"/host/{state.invitations.host_token()}")

@@ -16,12 +16,14 @@ from rfyd.web.app import static_files  # noqa: E402
 from rfyd.web.page_files import PAGE_FILES  # noqa: E402
 
 OTHER_FACES = ("rfyd.cli", "rfyd.terminal", "rfyd.web.access.running", "rfyd.web.server", "rfyd.__main__")
+NEEDS_THREADS = ("rfyd.syncing.connecting", "rfyd.syncing.local", "rfyd.syncing.serving")
 NEEDS_PILLOW = ("rfyd.picture_metadata",)  # a browser strips a picture before it sends it
 
 
 def import_all(package):
     for found in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
-        if found.name not in OTHER_FACES + NEEDS_PILLOW and hasattr(module := import_module(found.name), "__path__"):
+        is_wanted = found.name not in OTHER_FACES + NEEDS_THREADS + NEEDS_PILLOW
+        if is_wanted and hasattr(module := import_module(found.name), "__path__"):
             import_all(module)
 
 

@@ -20,6 +20,7 @@ SUBCOMMANDS = {
     "backup": "rfyd.cli.backups",
     "restore": "rfyd.cli.backups",
     "merge": "rfyd.cli.copies",
+    "sync": "rfyd.cli.copies",
     "erase": "rfyd.cli.copies",
 }
 

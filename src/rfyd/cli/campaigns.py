@@ -3,7 +3,7 @@
 import click
 
 from rfyd.campaign.library.folder import Library
-from rfyd.campaign.library.stray_copies import strays
+from rfyd.campaign.library.stray_copies import SYNC_ADVICE, strays
 from rfyd.campaign.state_json import state_json, summary_json
 from rfyd.cli.output import json_option, say, say_json
 from rfyd.rules.awaiting import awaiting
@@ -35,9 +35,11 @@ def list_command(as_json: bool) -> None:
         say_json({"ok": True, "campaigns": campaigns})
         return
     say("\n".join(map(summary_line, campaigns)) or "The library is empty. Make a campaign: rfyd new NAME")
-    for stray in strays(library):
+    for stray in (found := strays(library)):
         if stray.has_news:
             say(f'{stray.line} Bring it in: rfyd merge "{stray.campaign.name}" "{stray.path}"')
+    if found:
+        say(f"{SYNC_ADVICE} Then: rfyd sync --with FOLDER")
     for ledger in library.lost():
         say(f"The file of “{ledger.name}” is gone.{ledger.backups.advice()}")
 

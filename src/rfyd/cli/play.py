@@ -4,6 +4,7 @@ import io
 import os
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TextIO
 
 import click
@@ -42,7 +43,18 @@ def play_command(campaign: str | None, author: str, real_dice: bool, plain: bool
         raise NotUnderstood("Name the campaign to play these lines in: rfyd play CAMPAIGN. `rfyd list` shows them.")
     else:
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="surrogateescape", newline=None)
-        sys.exit(0 if _play_lines(ledger, sys.stdin, author, real_dice, as_json) else 1)
+        all_played = _play_lines(ledger, sys.stdin, author, real_dice, as_json)
+        _sync_after(ledger)
+        sys.exit(0 if all_played else 1)
+
+
+def _sync_after(ledger: Ledger) -> None:
+    """Only after the last line, so that a script's entry numbers and dice are those that it expects."""
+    from rfyd.syncing import local
+
+    with suppress(Refusal):  # no place is set, or another rfyd is syncing
+        if (status := local.sync(ledger.home, ledger, patient=True).status).cause:
+            say(f"{status.words}. {status.cause}", err=True)
 
 
 def _run_prompt(ledger: Ledger | None, author: str, real_dice: bool, plain: bool) -> None:

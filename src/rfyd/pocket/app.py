@@ -1,4 +1,4 @@
-"""The web app as a browser runs it: no network, and a few words on where the campaigns live."""
+"""The web app as a browser runs it: no server, and a few words on where the campaigns live."""
 
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,8 @@ from rfyd.campaign.file import schema
 from rfyd.campaign.library.folder import Library
 from rfyd.errors import Refusal
 from rfyd.pocket.saves import Saves, revisions_of
+from rfyd.pocket.syncer import BrowserSyncer
+from rfyd.syncing.places import MAX_FILE
 from rfyd.tables import shelf_file
 from rfyd.web import rendering
 from rfyd.web.app import create_app
@@ -37,10 +39,14 @@ class Browser(Platform):
 
     def __init__(self, home: Path) -> None:
         self._library, self._saves = Library(home, quick_check=True), Saves(home)
+        self.syncing = BrowserSyncer(home)
 
     def page_files(self, kind: str) -> PageFiles:
         """The build joins each page's files, and adds those of `page/`."""
         return PageFiles((f"pocket/{kind}.css",), f"pocket/{kind}.js")
+
+    def syncer(self, home: Path) -> BrowserSyncer:
+        return self.syncing
 
     def slot(self, name: str, **context: object) -> Markup:
         if campaign := context.get("campaign"):
@@ -67,6 +73,10 @@ def create_pocket_app(home: str) -> Starlette:
         route("GET", "/library/revisions", browser.library_revisions),
         route("POST", "/campaigns/{name}/saved", browser.note_save),
         route("POST", "/library/saved", browser.note_save),
+        route("GET", "/sync-runs/places", browser.syncing.places),
+        route("POST", "/sync-runs/begin", browser.syncing.begin),
+        route("POST", "/sync-runs/resume", browser.syncing.resume, limit=MAX_FILE),
+        route("POST", "/sync-runs/fault", browser.syncing.note_fault),
     ]
     return app
 

@@ -21,7 +21,8 @@ from rfyd.terminal.command_runner import CommandRunner
 from rfyd.wording import sheet
 
 IDEAS = 3
-_HOW = "Type your own, or an idea's number. ? gives more ideas. Enter skips; Ctrl-C stops."
+_HOW = "Type your own, or an idea's number. Where there are ideas, ? gives more. Enter skips; Ctrl-C stops."
+_WHICH_TRAIT = "Add a tag (something you are good at), an aspect (part of who you are) or an item?"
 _ABOUT = {
     "genre": "Genre: what kind of story is this?",
     "setting": "Setting: where and when does it take place?",
@@ -109,7 +110,7 @@ class GuidedCreation:
             self.runner.play(levels.LevelUp(hero.name))  # refused, before any question is asked
         self._begin(f"A level for {hero.name}")
         while kind not in ("tag", "aspect", "item"):
-            kind = self.keyboard.detail("Add a tag, an aspect or an item?").casefold()
+            kind = self.keyboard.detail(_WHICH_TRAIT).casefold().removeprefix("an ").removeprefix("a ")
             if not kind:
                 return
         self._step(kind, partial(self._level_up_with, hero.name, kind), lambda: traits.categories(hero))

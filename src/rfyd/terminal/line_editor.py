@@ -1,6 +1,7 @@
 """The full prompt: line editing, history, completion, a status line, and news that arrives while one types."""
 
 import asyncio
+import textwrap
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Protocol
@@ -70,8 +71,10 @@ class LineEditor(Keyboard):
     def _prompt(self) -> StyleAndTextTuples:
         """The status line stands above the cursor, and goes once the line is sent."""
         status: StyleAndTextTuples = []
+        width = max(get_app().output.get_size().columns - 2, 20)
         for line in printable(self._status).splitlines():
-            status += [("reverse", f" {line} "), ("", "\n")]
+            for part in textwrap.wrap(line, width, max_lines=2, placeholder="…"):
+                status += [("reverse", f" {part} "), ("", "\n")]
         return [*([] if get_app().is_done else status), ("bold", "> ")]
 
     def _start_watching(self) -> None:

@@ -48,6 +48,11 @@ class Repl:
     def run(self) -> None:
         self.transcript.greet()
         self.screen.say(self.keyboard.key_help)
+        with self.transcript.syncing:
+            self._read_and_play()
+        self.screen.say("Everything is saved. Until next time.")
+
+    def _read_and_play(self) -> None:
         while not self.quitting:
             try:
                 self.transcript.catch_up()
@@ -56,7 +61,7 @@ class Repl:
             except (EOFError, KeyboardInterrupt):
                 break
             self.play_all(moves_in(typed))
-        self.screen.say("Everything is saved. Until next time.")
+            self.transcript.syncing.nudge()
 
     def play_all(self, moves: list[str]) -> None:
         for at, move in enumerate(moves):

@@ -19,6 +19,7 @@ from rfyd.names import plural, shorten
 from rfyd.rules.adventures.events import AdventureOpened
 from rfyd.rules.ideas.follow_ups import follow_up_label, roll_to_follow
 from rfyd.rules.merging.clashes import HOW_TO_SETTLE, clash_lines
+from rfyd.syncing.local import Background
 from rfyd.terminal import guidance
 from rfyd.terminal.opening import show_opening
 from rfyd.terminal.screen import Screen
@@ -39,6 +40,8 @@ class Transcript:
         self._offered: list[Idea] = []
         self._hinted = 0  # an entry
         self._trouble = ""
+        self.syncing = Background(ledger.home, ledger)
+        self._synced = self.syncing.last
 
     def greet(self) -> None:
         self.screen.heading(f"Welcome {'back ' if self.revision else ''}to {self.ledger.name}")
@@ -64,7 +67,7 @@ class Transcript:
         self._tell_of_clashes()
 
     def status(self) -> str:
-        return guidance.status(self.state, self.real_dice)
+        return "; ".join(filter(None, [guidance.status(self.state, self.real_dice), self._synced.words]))
 
     def completions(self, before_cursor: str) -> list[Completion]:
         return complete_in(self.ledger, before_cursor, at_prompt=True)
@@ -72,13 +75,16 @@ class Transcript:
     def has_news(self) -> bool:
         try:
             with self.ledger.view() as view:
-                return view.revision != self.revision or bool(self.ledger.notice)
+                return view.revision != self.revision or bool(self.ledger.notice) or self.syncing.last != self._synced
         except Refusal:  # the next line played says what is wrong
             return False
 
     def catch_up(self) -> None:
         """Show what is new, and the advice if that has changed."""
         self.show_news()
+        if (synced := self.syncing.last) != self._synced and synced.cause:
+            self.screen.aside(f"{synced.words}. {synced.cause}")
+        self._synced = synced
         if (ideas := self.state.ideas) != self._offered:
             self.screen.facts(*idea_lines(ideas))
             if len(ideas) == 1:
@@ -97,7 +103,7 @@ class Transcript:
             if (rolled := roll_to_follow(view.journal)) and rolled.number > self._hinted:
                 self._hinted, label = rolled.number, follow_up_label(rolled)
                 if view.revision <= max(each.number for each in (rolled, *rolled.amendments)):
-                    self.screen.aside(f"{label} /stuck has three ideas.")
+                    self.screen.aside(f"{label} /stuck has three ideas (or later, /stuck {rolled.number}).")
 
     def show_news(self, own: int = 0, *, quick_start: bool = False) -> None:
         """Show every record since the last look. `own` is the one that this prompt has just written."""

@@ -19,6 +19,7 @@ from rfyd.rules.overwrite_guard import NOTHING, digests
 from rfyd.rules.rolls import ability_tests
 from rfyd.templating import templates_of
 from rfyd.web.page_files import FONTS
+from rfyd.web.source_window import source_window
 from rfyd.web.urls import api_url, campaign_url, url
 from rfyd.web.views.links import with_reachable_tables
 from rfyd.wording import prose
@@ -48,6 +49,7 @@ environment.filters.update(
 environment.globals.update(
     FONTS=FONTS,
     url=url,
+    source_window=source_window,
     digests=digests,
     NOTHING=NOTHING,
     ABILITIES=ABILITIES,

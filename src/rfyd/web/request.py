@@ -213,6 +213,8 @@ def route(method: str, path: str, handler: Handler, access: Access = "host", lim
             return refused(http, refusal, {Forbidden: 403, NoCampaign: 404, TooLarge: 413}.get(type(refusal), 422))
         except ClientDisconnect:
             return Response(status_code=400)
+        if method == "POST" and not path.endswith("/preview"):
+            request.server.syncer.nudge()
         if method == "POST" and (ledger := vars(request).get("ledger")):  # if the handler has looked it up
             request.server.streams.wake(ledger.name)
         return response

@@ -70,6 +70,7 @@ def run(server_state: ServerState, listener: socket.socket) -> None:
     # uvicorn takes Ctrl-C only once its loop runs, and an exception before that would print a warning.
     before = signal.signal(signal.SIGINT, server.handle_exit)
     try:
-        server.run([listener])
+        with server_state.syncer.running():
+            server.run([listener])
     finally:
         signal.signal(signal.SIGINT, before)

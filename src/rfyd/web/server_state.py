@@ -28,6 +28,7 @@ class ServerState:
         """`lan_url` is where friends reach this server. Without one, it serves only its own machine."""
         self.library, self.lan_url = library, lan_url
         self.platform = platform or Platform()
+        self.syncer = self.platform.syncer(library.home)
         self.shelf, self.bestiary = Shelf(library.home), Bestiary(library.home)
         self.campaigns = CampaignIds(library)
         self.invitations = Invitations(library.home, self.campaigns)

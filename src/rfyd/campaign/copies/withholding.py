@@ -27,12 +27,17 @@ from rfyd.rules.notebook.world import Assumed
 from rfyd.rules.story.scenes import SceneOpened, SceneReframed, heading_of
 
 
-def standing_records(view: View, *, notes_to_self: bool) -> Iterator[Record]:
-    """The whole log, less its withdrawn words. With `notes_to_self`, each player's present note stays."""
-    reading, stood, entry_at = Reading(), view.log.standing_ids(), cache(view.journal.entry)
-    amended, withdrawn = view.log.amended(), view.journal.withdrawn_parts()
-    ids, gone = dict(enumerate(view.log.ids(), 1)), cache(lambda: words_gone(view))
-    for record in view.log.records():
+def standing_records(
+    view: View, *, notes_to_self: bool, after: int = 0, newest: Iterable[str] = ()
+) -> Iterator[Record]:
+    """The log, less its withdrawn words. With `notes_to_self`, each player's present note stays.
+
+    To start `after` a revision, give the records that were `newest` there.
+    """
+    reading, stood, entry_at = Reading(newest, view.log.id_at), view.log.standing_ids(after), cache(view.journal.entry)
+    amended, withdrawn = view.log.amended(after), view.journal.withdrawn_parts(after)
+    gone = cache(lambda: words_gone(view))
+    for record in view.log.records(after):
         if is_gap(record):
             yield record
             continue
@@ -59,7 +64,7 @@ def standing_records(view: View, *, notes_to_self: bool) -> Iterator[Record]:
         if (about or own) and (row, made) != (record.events, shared.events):
             withdrawers.update(_next_rewriters(record.revision, about, own))
         row, made = (tuple(without_texts(_unquoted(e, notes_to_self), gone) for e in each) for each in (row, made))
-        lost_to = tuple(sorted({*shared.original.lost_to, *(ids[each] for each in withdrawers)}))
+        lost_to = tuple(sorted({*shared.original.lost_to, *map(view.log.id_at, withdrawers)}))
         original = replace(shared.original, lost_to=lost_to, events=None if numbered(row, {}, ()) == made else made)
         yield replace(record, events=row, original=None if original == implied else original)
 

@@ -77,6 +77,11 @@ def salvage(source: Path, library: Library, name: str = "", *, paths: bool = Fal
 def _target(library: Library, name: str, known_as: str, paths: bool) -> Ledger:
     if name.strip():
         return library.locate(name, new=True) if paths else library.vacant(name)
+    return vacant_for(library, known_as)
+
+
+def vacant_for(library: Library, known_as: str) -> Ledger:
+    """The place for a campaign from elsewhere: under the name that it had there, or the nearest that is free."""
     return library.vacant(library.unused_name(_usable(known_as)))
 
 

@@ -13,6 +13,11 @@ from rfyd.campaign.story.log import Log
 from rfyd.campaign.story.records import is_automatic
 from rfyd.errors import Refusal
 
+SYNC_ADVICE = (
+    "A library inside a sync folder can lose play. Bring the copies in, move the library out of that folder, "
+    "and let rfyd sync through the folder instead."
+)
+
 
 class Stray(NamedTuple):
     campaign: Ledger  # the one that it can be merged into

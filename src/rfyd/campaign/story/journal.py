@@ -86,11 +86,11 @@ class Journal:
         query = "SELECT part, text FROM written WHERE owner = ? AND withdrawn_by IS NULL ORDER BY revision, rowid"
         return dict(self._log.connection.execute(query, (owner,)))
 
-    def withdrawn_parts(self) -> dict[int, list[WithdrawnPart]]:
+    def withdrawn_parts(self, after: int = 0) -> dict[int, list[WithdrawnPart]]:
         """By the entry that wrote them."""
         found: dict[int, list[WithdrawnPart]] = {}
-        query = "SELECT revision, place, part, owner, withdrawn_by FROM written WHERE withdrawn_by IS NOT NULL"
-        for entry, *part in self._log.connection.execute(query):
+        query = "SELECT revision, place, part, owner, withdrawn_by FROM written WHERE revision > ? AND +withdrawn_by"
+        for entry, *part in self._log.connection.execute(query, (after,)):
             found.setdefault(entry, []).append(WithdrawnPart(*part))
         return found
 
@@ -104,7 +104,7 @@ class Journal:
         """Whether this move withdrew words that the file no longer holds, so that no undo can bring them back."""
         if all(type(event).writes is Event.writes and not isinstance(event, Amendment) for event in entry.events):
             return False
-        id = self._log.one("SELECT id FROM log WHERE revision = ?", entry.number)
+        id = self._log.id_at(entry.number)
         query = "SELECT revision, original FROM log WHERE instr(original, ?)"
         found = self._log.connection.execute(query, (id,)).fetchall()
         return any(id in decode_original(original).lost_to and self._log.stands(move) for move, original in found)

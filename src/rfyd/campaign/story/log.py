@@ -106,14 +106,15 @@ class Log:
     def is_from_elsewhere(self, revision: int) -> bool:
         return self.one("SELECT arrived FROM log WHERE revision = ?", revision) is not None
 
-    def standing_ids(self) -> set[str]:
+    def standing_ids(self, after: int = 0) -> set[str]:
         """Those of the moves that stand, and of the table talk."""
-        query = "SELECT id FROM log LEFT JOIN moves USING (revision) WHERE standing = ? OR kind = 'talk'"
-        return {id for (id,) in self.connection.execute(query, (STANDING,))}
+        stands = "+standing = ? OR +kind = 'talk'"
+        query = f"SELECT id FROM log LEFT JOIN moves USING (revision) WHERE revision > ? AND ({stands})"
+        return {id for (id,) in self.connection.execute(query, (after, STANDING))}
 
-    def amended(self) -> set[int]:
-        query = "SELECT amends FROM moves WHERE amends IS NOT NULL AND +standing = ?"
-        return {entry for (entry,) in self.connection.execute(query, (STANDING,))}
+    def amended(self, after: int = 0) -> set[int]:
+        query = "SELECT amends FROM moves WHERE revision > ? AND +amends IS NOT NULL AND +standing = ?"
+        return {entry for (entry,) in self.connection.execute(query, (after, STANDING))}
 
     def first_of(self, move: int) -> int:
         """The first of the moves that are undone together with this one."""
@@ -121,6 +122,15 @@ class Log:
 
     def ids(self) -> list[str]:
         return [id for (id,) in self.connection.execute("SELECT id FROM log ORDER BY revision")]
+
+    def id_at(self, revision: int) -> str:
+        return str(self.one("SELECT id FROM log WHERE revision = ?", revision) or "")
+
+    def holds(self, id: str) -> bool:
+        return bool(self.one("SELECT 1 FROM log WHERE id = ?", id))
+
+    def has_undo_after(self, revision: int) -> bool:
+        return bool(self.one("SELECT 1 FROM log WHERE revision > ? AND kind IN ('undo', 'redo')", revision))
 
     def stamp(self) -> str:
         """It changes whenever the log does."""

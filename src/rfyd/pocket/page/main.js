@@ -16,7 +16,8 @@ function catchUp() {
 
 navigator.serviceWorker.onmessage = ({ data }) => data.changed && catchUp(); // another tab has played
 document.addEventListener("visibilitychange", catchUp);
-addEventListener("outdated", catchUp); // the shell showed this page as it was last seen
+addEventListener("outdated", catchUp); // the shell showed this page as it was last seen, or a sync brought play
+document.addEventListener("synced", ({ detail }) => detail && toast(detail));
 
 // A phone puts this tab to sleep when another opens, and then nothing could answer for the new one.
 on("click", "a[target=_blank][href*='/export?']", (link, event) => {

@@ -18,6 +18,7 @@ addEventListener("install", () => skipWaiting());
 addEventListener("fetch", (event) => {
   const { origin, pathname, searchParams } = new URL(event.request.url);
   if (origin !== location.origin || !pathname.startsWith(ROOT)) return;
+  if (event.request.credentials === "omit" && event.request.cache === "no-store") return; // a sync's, to a place on this site
   if (pathname === `${ROOT}release.json` || pathname.startsWith(`${ROOT}packed/`)) return;
   if (pathname === `${ROOT}~blocks`) event.respondWith(readBlocks(...JSON.parse(searchParams.get("of"))));
   else event.respondWith(respond(event, pathname === ROOT ? `${ROOT}index.html` : pathname));

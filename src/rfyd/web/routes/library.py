@@ -11,7 +11,7 @@ from rfyd.campaign.file.errors import Damaged, Unreadable
 from rfyd.campaign.ledger import Ledger
 from rfyd.campaign.library.file_names import SUFFIX
 from rfyd.campaign.library.folder import Library
-from rfyd.campaign.library.stray_copies import strays
+from rfyd.campaign.library.stray_copies import SYNC_ADVICE, strays
 from rfyd.campaign.state_json import summary_json
 from rfyd.dice import Dice
 from rfyd.engine import MAX_NAME
@@ -22,6 +22,7 @@ from rfyd.names import plural, printable
 from rfyd.play import play
 from rfyd.rules.ideas.random_moves import QuickStart
 from rfyd.web.request import WebRequest, route
+from rfyd.web.routes import sync
 from rfyd.web.urls import campaign_url
 from rfyd.worlds.shelf import WorldShelf
 
@@ -47,12 +48,14 @@ def go_to(ledger: Ledger, opening: str = "") -> dict[str, Any]:
 def library_page(request: WebRequest) -> Response:
     if request.player.campaign:
         return RedirectResponse(campaign_url(request.player.campaign), 303)
+    mark = sync.on_page(request)  # first, so that a campaign that comes while the page is drawn changes its stamp
     library = Library(request.server.library.home, quick_check=request.server.platform.reads_slowly)
     ledgers = library.ledgers()
     handles = request.server.campaigns.handles(ledgers)
     campaigns = [_cover(each) | {"handle": handle} for each, handle in zip(ledgers, handles, strict=True)]
     binned = [(slot, name, library.bin.binned_at(slot)) for slot, name in library.bin.names().items()]
-    return request.page("library.html", campaigns=campaigns, strays=strays(library), lost=library.lost(), binned=binned)
+    found = {"strays": strays(library), "sync_advice": SYNC_ADVICE, "lost": library.lost()}
+    return request.page("library.html", campaigns=campaigns, binned=binned, sync=mark, **found)
 
 
 def _cover(ledger: Ledger) -> dict[str, Any]:

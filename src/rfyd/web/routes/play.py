@@ -18,6 +18,7 @@ from rfyd.rules.story.sequels import ending_of
 from rfyd.tables.shelf import Shelf
 from rfyd.web.fragment_hashes import FragmentHashes
 from rfyd.web.request import ANYONE, WebRequest, identify, route
+from rfyd.web.routes import sync
 from rfyd.web.subject_ids import Ids, ids_of
 from rfyd.web.views import journal, odds
 from rfyd.web.views.at_hand import at_hand
@@ -51,7 +52,7 @@ def _notebook(request: WebRequest, view: View, recent: list[Entry]) -> dict[str,
     }
 
 
-def _personal(request: WebRequest, view: View) -> dict[str, Any]:
+def _personal(request: WebRequest, view: View, mark: dict[str, Any]) -> dict[str, Any]:
     """All that may differ from one player's screen to another's."""
     player, redo = request.player, view.to_redo()
     if redo and not player.is_host and is_anothers_to_redo(view, redo, player.name):
@@ -63,6 +64,7 @@ def _personal(request: WebRequest, view: View) -> dict[str, Any]:
         "losses": losses(view, player.name, request.number("told")),
         "here": sorted({*request.server.streams.here(request.ledger.name), player.name}),
         "notice": request.ledger.memory.notice.for_page if player.is_host else "",
+        "sync": mark,
     }
 
 
@@ -73,14 +75,15 @@ def _page_key(request: WebRequest, view: View, personal: dict[str, object]) -> s
 
 
 def play_screen(request: WebRequest) -> Response:
+    mark = sync.on_page(request)
     if not request.is_refresh or len(request.server.streams.here(request.ledger.name)) < 2:
-        return HTMLResponse(_draw(request)[1])
+        return HTMLResponse(_draw(request, mark)[1])
 
     def find_key() -> str:
         with request.ledger.view() as view:
-            return _page_key(request, view, _personal(request, view))
+            return _page_key(request, view, _personal(request, view, mark))
 
-    return HTMLResponse(request.server.render_cache.get(find_key, lambda: _draw(request)))
+    return HTMLResponse(request.server.render_cache.get(find_key, lambda: _draw(request, mark)))
 
 
 def _board(request: WebRequest, state: State, shelf: Shelf, entries: list[Entry], ids: Ids) -> Board:
@@ -90,7 +93,7 @@ def _board(request: WebRequest, state: State, shelf: Shelf, entries: list[Entry]
     return board(state, entries, shelf, request.player.name, stay, die)._replace(key=id)
 
 
-def _draw(request: WebRequest) -> tuple[str, bytes]:
+def _draw(request: WebRequest, mark: dict[str, Any]) -> tuple[str, bytes]:
     """The play screen, and the key under which it may be shared."""
     ledger = request.ledger
     with ledger.view() as view:
@@ -102,7 +105,7 @@ def _draw(request: WebRequest) -> tuple[str, bytes]:
         rewoven = FragmentHashes.of(view.log.meta().get("dice"))  # it changes whenever earlier rows do
         notebook = _notebook(request, view, recent)
         undo, talk = view.to_undo(), view.log.talk(TALK_SHOWN)
-        personal = _personal(request, view)
+        personal = _personal(request, view, mark)
         key = _page_key(request, view, personal)
         shown = [*(entry for block in page.blocks for entry in block.entries), *in_conflict[-1:], undo, view.to_redo()]
         lost = [loss.entry for loss in personal["losses"]]

@@ -3,6 +3,7 @@
 import { showCover, TRY_AGAIN } from "./cover.js";
 import { keepLastPage } from "./last-page.js";
 import { APP } from "./paths.js";
+import { Sync } from "./sync.js";
 
 const QUIET_MS = 1000;
 
@@ -16,6 +17,10 @@ export function showApp(engine, release, lastPage) {
   const wantedRoute = () => (location.hash.startsWith("#/") ? location.hash.slice(1) : (lastPage?.route ?? "/"));
   let showsLastPage = false;
   let keeping = null;
+  const sync = new Sync(engine, ({ outdated, text }) => {
+    frame.contentDocument?.dispatchEvent(new CustomEvent("synced", { detail: text }));
+    if (outdated) bringUpToDate();
+  });
 
   function keepAfter(delay) {
     clearTimeout(keeping);
@@ -45,7 +50,7 @@ export function showApp(engine, release, lastPage) {
   }
 
   async function fetchFor(request) {
-    const answer = await engine.ask(request);
+    const answer = await sync.follow(request, await engine.ask(request));
     mirror(frame); // a page may have changed its own address
     if (answer.changed) {
       keepAfter(QUIET_MS);

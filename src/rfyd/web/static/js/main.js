@@ -8,6 +8,8 @@ import "./draft-offers.js";
 import "./enter.js";
 import "./form-helpers.js";
 import "./hand-on.js";
+import "./sync-dialog.js";
+import "./sync-mark.js";
 import { restoreDrafts } from "./drafts.js";
 import { startPreviews } from "./previews.js";
 import { askForReceipts } from "./sending.js";
