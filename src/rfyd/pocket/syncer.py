@@ -105,10 +105,8 @@ class BrowserSyncer(Syncer):
 def _address(place: str, user: str, password: str) -> tuple[Address, str]:
     if "://" not in place:
         raise NotAllowed(NO_FOLDERS)
-    address, typed = address_in(place, user)
+    address, password = address_in(place, user, password)
     url = urlsplit(address.location)
     if url.scheme == "http" and not is_loopback(url.hostname or ""):
         raise NotAllowed("A browser syncs only over HTTPS. Use the address that starts with https://.")
-    if (password or typed) and not address.user:
-        raise NotAllowed("A password needs a user's name.")
-    return address, password or typed
+    return address, password

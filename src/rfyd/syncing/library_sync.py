@@ -31,10 +31,6 @@ class Synced(NamedTuple):
     def status(self) -> Status:
         return _worst([*self.troubles, *(each.status for each in self.campaigns)])
 
-    @property
-    def changed_anything(self) -> bool:
-        return any(each.is_new or (each.outcome and each.outcome.changes_anything) for each in self.campaigns)
-
     def as_json(self) -> dict[str, Any]:
         lines = [*(each.line for each in self.campaigns), *(each.cause for each in self.troubles)]
         told = {"ok": self.status.kind != "failed", "status": self.status.kind, "cause": self.status.cause}

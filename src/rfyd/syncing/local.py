@@ -76,20 +76,18 @@ def status(home: Path, only: Ledger | None = None) -> Status:
 
 
 def _address(home: Path, place: str, user: str, password: str, *, make: bool = True) -> tuple[Address, str]:
-    address, typed = address_in(place, user)
+    address, password = address_in(place, user, password)
     if not address.is_webdav:
         if (folder := Path(address.location)).resolve().is_relative_to(home.resolve()):
             raise NotAllowed("That folder is in the library. Choose one outside it, which your sync tool carries.")
         with suppress(OSError):  # trying the place says why
             if make:
                 folder.mkdir(exist_ok=True)
-    elif (password or typed) and not address.user:
-        raise NotAllowed("A password needs a user's name, as in https://USER@cloud.example/dav.")
-    return address, password or typed
+    return address, password
 
 
 def _kept(address: Address, password: str) -> str:
-    return "" if not password or not address.is_webdav or keep_password(address, password) else NO_KEYRING
+    return "" if not password or keep_password(address, password) else NO_KEYRING
 
 
 class Background:

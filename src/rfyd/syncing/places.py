@@ -42,8 +42,8 @@ class Address(NamedTuple):
         return sha256(f"{self.user} {self.location}".encode(errors="replace")).hexdigest()[:12]
 
 
-def address_in(typed: str, user: str = "") -> tuple[Address, str]:
-    """The address, and any password that was typed in it. No refusal quotes it, since it may hold one."""
+def address_in(typed: str, user: str = "", password: str = "") -> tuple[Address, str]:
+    """The address, and the password, which may be typed in it. So no refusal quotes it."""
     typed = typed.strip().strip('"')
     if not typed or not typed.isprintable():
         raise NotUnderstood("Give a folder, or a WebDAV address that starts with https://.")
@@ -68,7 +68,9 @@ def address_in(typed: str, user: str = "") -> tuple[Address, str]:
     address = Address(location, user.strip() or unquote(url.username or ""))
     if (address.user or url.password) and url.scheme == "http" and not is_loopback(host):
         raise NotAllowed("rfyd sends a password only over HTTPS. Use the address that starts with https://.")
-    return address, unquote(url.password or "")
+    if (password := password or unquote(url.password or "")) and not address.user:
+        raise NotAllowed("A password needs a user's name, as in https://USER@cloud.example/dav.")
+    return address, password
 
 
 def is_loopback(host: str) -> bool:
