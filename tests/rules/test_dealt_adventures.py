@@ -264,7 +264,6 @@ AFTER_ROLLS = """- Body: The ice cracks. (Price: 2 harm)
 - Wits: The tracks are old.
 - Setback: A tent falls. (Price: money)
 - setback: Orr cries.
-- Luck: The wind drops.
 - Nearby: Dog Lines: One tether is cut.
 """
 WRITTEN_OUT = THAW.replace(
@@ -331,8 +330,10 @@ def test_sidetracks_take_turns_on_offer_and_are_played_once(written):
 
 def test_every_way_into_a_written_finale_has_its_purpose(melt):
     melt("/adventure progress=3")
-    ideas = offered(melt, 1)
-    assert len(set(ideas)) == 3 and all(text.startswith("Face the Butler.") for text in ideas)
+    first, second, third = offered(melt, 1)
+    assert first.startswith("Face the Butler.") and second != third and "Butler" not in second + third
+    melt("/take 3")
+    assert melt.state["scene"]["purpose"] == f"Face the Butler. {third}"
 
 
 def test_an_offer_names_nobody_twice_while_other_rows_are_left(melt):
@@ -380,10 +381,10 @@ def test_a_lead_that_was_lost_gives_way_to_a_sidetrack_that_is_not_on_offer_too(
 
 
 @pytest.mark.parametrize("section", SHIPPED)
-def test_every_shipped_scene_has_three_turns_that_name_only_its_cast(section):
+def test_every_shipped_scene_has_six_turns_that_name_only_its_cast(section):
     plot = plot_in(section)
     scenes = [plot.opening, *plot.leads, *plot.countermoves, *plot.sidetracks, plot.finale]
-    assert {len(labelled(scene.turns, "")) for scene in scenes} == {3}
+    assert {len(labelled(scene.turns, "")) for scene in scenes} == {6}
     said = " ".join(text for scene in scenes for text in (scene.purpose, scene.location, *scene.turns))
     assert set(re.findall(r"\[\[@(\w+)", said)) <= {"hero", *(member.slot for member in plot.cast)}
 
@@ -407,10 +408,34 @@ def test_a_written_setback_is_paid_by_whoever_failed(written):
     assert {hero["name"]: hero["hp"] for hero in written.state["characters"]} == before | {"Bo": before["Bo"] - 2}
 
 
-def test_bad_news_in_a_written_scene_is_a_setback_and_no_plain_turn(written):
-    written("/stuck", "/take 1", "/ask Is it warm?", "/overrule yes-but It suits")
-    *own, last = offered(written, 1)
-    assert own == ["A tent falls.", "Orr cries."] and last.startswith("But ")
+@pytest.mark.parametrize("answer", ["yes-but", "no-but", "yes-and", "no-and"])
+def test_what_follows_an_answer_does_not_guess_whether_it_was_good_news(written, answer):
+    written("/stuck", "/take 1", "/ask Is it warm? dice=+,0", f"/overrule {answer} It suits")
+    first, *own = offered(written, 1)
+    assert own == ["Orr sneezes.", "The dogs stir."] and first.startswith(answer[-3:].title())
+
+
+def test_an_answer_about_the_cast_is_only_how_it_looks_until_the_finale(written):
+    def is_warned(question):
+        return "how it looks for now" in written(f"/ask {question} dice=+,0")["text"]
+
+    written("/npc Quill")
+    assert [is_warned(f"Is {who} lying?") for who in ("Orr", "Old Ashka", "Quill", "he")] == [True, True, False, False]
+    written("/adventure progress=3")
+    assert not is_warned("Is Orr lying?")
+
+
+def test_nobody_stands_in_for_an_opponent_who_is_being_fought(melt):
+    melt("/scene", '/monster "Old Ashka"', '/generator "Foe Presses" "[[@opponent]] gloats."')
+    for table in ("Changes Ground", "Calls", "Bargains", "Runs"):
+        melt(f'/generator "Foe {table}" "[[@opponent]] gloats."')
+    assert "Old Ashka gloats." in melt("/react Old Ashka")["text"]
+
+
+def test_an_ending_is_followed_by_three_adventures(game):
+    game('/quickstart from="Perdition"', "/end dice=9", "/conclude won")
+    ideas = game("/stuck")["ideas"]
+    assert [idea["kind"] for idea in ideas] == ["adventure"] * 3 and len({idea["text"] for idea in ideas}) == 3
 
 
 def test_a_plots_own_interrupt_comes_first_and_once(written):
@@ -477,19 +502,6 @@ def test_a_written_scene_has_its_own_pieces_and_places(written):
 def test_only_the_last_omen_can_be_answered(written):
     written("/scene", "/end dice=9", "/adventure threat=2")
     assert "smile" not in " ".join(offered(written, 2))
-
-
-def test_good_news_is_never_one_of_the_scenes_troubles(written):
-    written("/stuck", "/take 1", "/ask Is it warm?", "/overrule no-but It suits")
-    for _ in range(2):
-        ideas = offered(written, 1)
-        assert ideas[0] == "The wind drops." and {"Orr sneezes.", "The dogs stir."}.isdisjoint(ideas)
-
-
-def test_once_the_party_has_wandered_no_setback_puts_them_where_they_were(written):
-    written("/stuck", "/take 1", "/nextroom", "/test str dice=1", "/stuck")
-    ideas = [idea["text"] for idea in written.state["ideas"]]
-    assert "The ice cracks." not in ideas and "Orr cries." in ideas
 
 
 def test_an_opponent_who_won_returns_only_in_the_rematch(game):

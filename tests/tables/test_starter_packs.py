@@ -36,7 +36,7 @@ STORY_IDEAS = [
     *("Ambiguous", "NPC Negative", "NPC Positive", "Loose End", "Finale Approach", "Last Stand"),
 ]
 COSTS_AND_ANSWERS = [
-    *(f"{kind} Setback" for kind in ("STR", "DEX", "CON", "INT", "WIS", "CHA", "Scene", "Fight")),
+    *(f"{kind} Setback" for kind in ("STR", "DEX", "CON", "INT", "WIS", "CHA", "Fight")),
     *("Fight Cost", "Yes And", "Yes But", "No But", "No And"),
     *(f"Foe {move}" for move in ("Presses", "Changes Ground", "Calls", "Bargains", "Runs")),
     *(f"Ask {kind}" for kind in ("Who", "What", "Where", "When", "Why", "How")),

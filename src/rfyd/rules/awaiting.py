@@ -54,10 +54,9 @@ def next_in_story(state: State) -> Awaiting:
     if adventure.in_finale:
         difficulty, danger = finale_conflict(adventure)
         stakes = f"conflict difficulty={difficulty} danger={danger}"
-        hard = ", each hard since time ran out (/test dex hard)" if adventure.finale == "opponent" else ""
-        tests = f"/test three things that you try{hard}, and call it won on two"
-        hint = f"{tests}; or roll one /{stakes}, which can kill (/odds {stakes} shows the risk)"
-        return Awaiting("play", "This is the finale.", f"{hint}. You keep the score, and /end says how it went")
+        test = "/test dex hard, since time ran out" if adventure.finale == "opponent" else "/test dex"
+        tests = f"try three things, with a test for each ({test}), then /end it as won if two succeeded"
+        return Awaiting("play", "This is the finale.", f"{tests}. Or stake it all on one /{stakes}, which can kill")
     roll = "/test str, dex, con, int, wis or cha (use= brings in a trait or a condition)"
     hint = f"write what you do, {roll}, /ask a question, /nextroom to explore, or /stuck for ideas"
     return Awaiting("play", "Play on.", f"{hint}. When you judge the Purpose won or lost, /end")

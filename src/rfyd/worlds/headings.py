@@ -72,7 +72,6 @@ GENERATORS = {
         f"{ability.lower()}-setback": _same(f"{ability} Setback", f"What a failed {ability} test costs")
         for ability in ("STR", "DEX", "CON", "INT", "WIS", "CHA")
     },
-    "piece-setback": _same("Scene Setback", "How a Piece of the scene makes a failure worse"),
     "blow": _same("Fight Setback", "What a missed attack or defence leads to"),
     "blow-cost": _same("Fight Cost", "What a missed attack or defence costs"),
     "yes-and": _same("Yes And", "What else goes well"),

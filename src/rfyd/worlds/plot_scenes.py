@@ -8,7 +8,7 @@ from rfyd.names import fold
 from rfyd.tables import sections
 
 _PLACED = re.compile(r"(.+?) ?\(location: ?(.+)\)\.?", re.IGNORECASE)
-TURN_LABELS = ("Body", "Wits", "Words", "Setback", "Luck", "Approach", "Nearby")
+TURN_LABELS = ("Body", "Wits", "Words", "Setback", "Approach", "Nearby")
 
 
 class PlotScene(NamedTuple):

@@ -49,6 +49,17 @@ def _written(dealer: Dealer, angle: Angle) -> tuple[str, PlotScene]:
     return label, PlotScene()
 
 
+def _way_in(dealer: Dealer, scene: PlotScene, angle: Angle) -> str:
+    """How the party might begin a finale that the plot has written. Blank for any other scene."""
+    if not (adventure := dealer.state.adventure) or not adventure.finale or not scene.purpose:
+        return ""
+    if adventure.finale == "opponent":  # too late for the plot's own ways in
+        return dealer.idea("last-stand")
+    if ways := dealer.undealt(PLANNED, labelled(scene.turns, "Approach")):
+        return dealer.filled(dealer.once(PLANNED, ways[0]), adventure.slots)
+    return "" if angle == "lead" else dealer.idea("approach")
+
+
 def _unspent(dealer: Dealer, pieces: str) -> list[str]:
     """A plot's piece that is also a row of the world's table is dealt as that row."""
     table = dealer.shelf.generator("piece")[0]
@@ -71,11 +82,7 @@ def deal_scene(dealer: Dealer, angle: Angle = "lead") -> Idea:
     is_borrowed = table != "finale" and _has_places_but_no_plots(dealer)
     location = dealer.filled("" if is_borrowed else written.location, cast) or dealer.idea("location")
     purpose = dealer.filled(written.purpose, cast) or dealer.idea(table, **(props if table != "purpose" else {}))
-    ways = dealer.undealt(PLANNED, labelled(written.turns, "Approach"))
-    if adventure and adventure.finale == "opponent" and written.purpose:  # too late for the plot's own ways in
-        purpose = sentences([purpose, dealer.idea("last-stand")])
-    elif table == "finale" and written.purpose and (ways or angle != "lead"):
-        way = dealer.filled(dealer.once(PLANNED, ways[0]), cast) if ways else dealer.idea("approach")
+    if way := _way_in(dealer, written, angle):
         purpose = sentences([purpose, way])
     dealer.once(PLAYING, written.purpose)
     pieces = [dealer.filled(piece, cast) for piece in _unspent(dealer, written.pieces) if piece]
@@ -85,4 +92,6 @@ def deal_scene(dealer: Dealer, angle: Angle = "lead") -> Idea:
         names_one = dealer.named or any(fold(name) in said for slot, name in cast.items() if slot.startswith("="))
         pieces.append(dealer.idea("piece", pieces) if names_one else dealer.idea("cameo"))
     text = sentences([purpose, location and f"Where: {location}"])
+    if way and angle != "lead":  # the first idea of the offer has said the rest
+        label, text = "The finale, another way", sentences([way])
     return Idea(text, label, "scene", "", location, purpose, tuple(pieces), dealer.gather())

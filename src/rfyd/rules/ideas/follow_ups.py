@@ -7,7 +7,7 @@ from rfyd.engine.adventure import Idea, PriceKind
 from rfyd.engine.terms import term
 from rfyd.rules.editing.overruling import Overruled, verdict_of
 from rfyd.rules.ideas.prices import deal_priced
-from rfyd.rules.ideas.turns import has_wandered, written_turns
+from rfyd.rules.ideas.turns import written_turns
 from rfyd.rules.offers import OFFERED, IdeasOffered
 from rfyd.rules.rolls.ability_tests import Tested
 from rfyd.rules.rolls.dealer import Dealer
@@ -58,11 +58,10 @@ def follow_ups(dealer: Dealer, entry: Entry) -> list[Idea]:
         return _setbacks(dealer, rolled, entry.number)
     assert isinstance(rolled, Asked | TableAsked)
     bound, verdict = dealer.at_hand() | named_in(rolled.question, dealer), _verdict(entry)
-    bad = verdict in ("yes-but", "no-and")
-    ideas = written_turns(dealer, "Setback" if bad else "Luck", OFFERED, term(verdict), bound, again=True)
-    return ideas + [
-        deal_priced(dealer, verdict, term(verdict.partition("-")[0]), bound) for _ in range(OFFERED - len(ideas))
-    ]
+    # Only the player knows whether the answer was good news, so each of these may cut either way.
+    ideas = [deal_priced(dealer, verdict, "", bound)]
+    ideas += written_turns(dealer, "", OFFERED - 1, "In the scene", bound, again=True)
+    return ideas + [deal_priced(dealer, verdict, "", bound) for _ in range(OFFERED - len(ideas))]
 
 
 def _called_now(dealer: Dealer, who: str, entry: int) -> str:
@@ -77,18 +76,17 @@ def _called_now(dealer: Dealer, who: str, entry: int) -> str:
 def _setbacks(dealer: Dealer, test: Tested, entry: int) -> list[Idea]:
     """The plot's own, or else two with prices of different kinds and one that costs only in the story."""
     bound = dealer.at_hand() | {"hero": _called_now(dealer, test.who, entry)}
-    own = f"{test.ability}-setback" if test.ability else "piece-setback" if "piece" in bound else "con-setback"
+    own = f"{test.ability or 'con'}-setback"
     label = f"{term(test.ability)} setback" if test.ability else "Setback"
     ideas: list[Idea] = []
     if any((each.name, each.status) == (test.monster, "active") for each in dealer.state.monsters):
         bound["subject"] = test.monster
         tables = [("blow-cost", "In the fight"), (own, label), ("blow", "In the fight")]
     else:
-        if test.ability and not has_wandered(dealer):
+        if test.ability:
             ideas = written_turns(dealer, _TURNS_FOR[test.ability], 1, label, bound)
         ideas += written_turns(dealer, "Setback", OFFERED - len(ideas), "In the scene", bound, again=True)
-        in_scene = "piece" in bound and dealer.dice.draw((True, False))
-        tables = [(own, label), (own, label), ("piece-setback", "In the scene") if in_scene else ("setback", "Setback")]
+        tables = [(own, label), (own, label), ("setback", "Setback")]
     kinds = _PRICES - ({"harm"} if test.monster else set())  # a blow has dealt its harm already
     for at, (what, heading) in list(enumerate(tables, 1))[len(ideas) :]:
         ideas.append(idea := deal_priced(dealer, what, heading, bound, kinds if at < OFFERED else None))

@@ -21,11 +21,6 @@ def written_rows(dealer: Dealer, label: str, *, again: bool = False) -> list[str
     return dealer.undealt(TURNS, _of_open_scene(dealer, label), unseen=not again)
 
 
-def has_wandered(dealer: Dealer) -> bool:
-    """Whether the party has explored away from the spot that the scene's turns were written for."""
-    return any(checksum(row) in dealer.state.dealt.get(TURNS, ()) for row in _of_open_scene(dealer, "Nearby"))
-
-
 def written_turns(
     dealer: Dealer,
     label: str,

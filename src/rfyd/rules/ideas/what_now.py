@@ -41,8 +41,11 @@ def _adventures(turn: Turn, dealer: Dealer) -> list[Idea]:
         plot = plot_in(next_plot(dealer, back))
         behind = slots.filled("[[@opponent]] is behind it", lambda _: back.name)
         ideas.append(Idea(sentences([_pitch(plot), behind]), "Rematch", "adventure", plot.heading))
-    if not back or unplayed(turn.state, turn.shelf.world, "Plot"):
-        plot = plot_in(next_plot(dealer, None))
+    own = unplayed(turn.state, turn.shelf.world, "Plot")
+    plots = [next_plot(dealer, None)] if own or not back else []
+    if not back and turn.state.ended and turn.state.ended.fresh:  # straight after an ending, a lone scene is a letdown
+        plots += [each for each in own if each not in plots][:1]
+    for plot in map(plot_in, plots):
         ideas.append(Idea(sentences([_pitch(plot)]), "Adventure", "adventure", plot.heading))
     for plot in map(plot_in, unplayed(turn.state, turn.shelf.world, "Adventure")[:1]):
         ideas.append(Idea(sentences([_pitch(plot)]), "Prepared adventure", "adventure", plot.name))

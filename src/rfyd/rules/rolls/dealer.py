@@ -262,8 +262,8 @@ class Dealer:
         if slot in ("thread", "goal"):
             threads = [thread.name for thread in state.threads[-LOOKED_AT:] if thread.status == "open"]
             return f"“{self.dice.draw(threads) if threads else self.idea('thread')}”"
-        if slot in ROLES and (name := self.stage.in_role(slot)) and name not in others:
-            return name
+        if slot in ROLES and (name := self.stage.in_role(slot)) and (slot == "opponent" or name not in others):
+            return name  # nobody else can stand in for the opponent, even in a fight with them
         kind: PageKind = next((kind for kind in _MADE_BY if kind == slot), "person")
         return self.known(kind, [*others, *self._busy]) or self.known(kind, others) or self.make_up(kind)
 
