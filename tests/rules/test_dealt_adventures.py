@@ -239,10 +239,42 @@ def test_the_finale_has_ideas_of_its_own(melt):
     assert offered(melt, 1)[0] == "Old Ashka hesitates."
 
 
-@pytest.mark.parametrize(("conclusion", "is_told"), [("lost", True), ("won", False)])
-def test_a_lost_adventure_tells_its_stakes(melt, conclusion, is_told):
+@pytest.mark.parametrize(
+    ("conclusion", "fate"), [("lost", ["It comes to pass"]), ("won", ["It will never come to this"]), ("abandoned", [])]
+)
+def test_an_ending_tells_what_became_of_the_stakes(melt, conclusion, fate):
     told = melt('/adventure stakes="The clan freezes"', f"/conclude {conclusion}")["text"]
-    assert ("It comes to pass: The clan freezes." in told) == is_told
+    assert re.findall(r"(It [a-z ]+): The clan freezes", told) == fate
+
+
+@pytest.fixture
+def asking(home, ada):
+    add_world(home, "thaw.md", THAW.replace("Length:", "Question: Who has the flint?\nLength:").encode())
+    ada("/world from=Thaw", '/random adventure "The Melt"', "/scene")
+    return ada
+
+
+@pytest.mark.parametrize(("progress", "status"), [(2, "open"), (3, "closed")])
+def test_an_adventures_question_closes_with_it_once_every_discovery_is_made(asking, progress, status):
+    asking(f"/adventure progress={progress}", "/conclude won")
+    assert [each["status"] for each in asking.state["threads"]] == [status]
+    asking("/undo")
+    assert [each["status"] for each in asking.state["threads"]] == ["open"]
+
+
+def test_ideas_draw_on_the_players_threads_and_leave_the_plots_question_alone(asking):
+    asking("/generator Development News of [[@thread]].; Rain falls.")
+    assert "News" not in " ".join(offered(asking, 4))
+    asking("/thread Old debt")
+    assert {text for text in offered(asking, 6) if text.startswith("News")} == {"News of “Old debt”."}
+
+
+def test_a_finale_keeps_the_score_of_its_own_tests(melt):
+    assert "remarks" not in melt("/scene", "/test str dice=19")
+    melt("/end outcome=won dice=9", "/adventure progress=3", "/scene", "/test str dice=2", "/test str dice=19", "/undo")
+    assert melt("/test dex dice=2")["remarks"] == ["Tests in this finale: 0 won, 2 lost. That can settle it."]
+    melt("/overrule success It suits")
+    assert melt("/test dex dice=2")["remarks"] == ["Tests in this finale: 1 won, 2 lost. That can settle it."]
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -411,8 +443,8 @@ def test_a_written_setback_is_paid_by_whoever_failed(written):
 @pytest.mark.parametrize("answer", ["yes-but", "no-but", "yes-and", "no-and"])
 def test_what_follows_an_answer_does_not_guess_whether_it_was_good_news(written, answer):
     written("/stuck", "/take 1", "/ask Is it warm? dice=+,0", f"/overrule {answer} It suits")
-    first, *own = offered(written, 1)
-    assert own == ["Orr sneezes.", "The dogs stir."] and first.startswith(answer[-3:].title())
+    *own, last = offered(written, 1)
+    assert own == ["Orr sneezes.", "The dogs stir."] and last.startswith(answer[-3:].title())
 
 
 def test_an_answer_about_the_cast_is_only_how_it_looks_until_the_finale(written):
@@ -453,18 +485,18 @@ def test_a_finale_on_the_opponents_terms_is_a_last_stand(written):
     assert offered(written, 1)[0].startswith("Face the Butler. Run at Old Ashka.")
 
 
-def test_a_new_player_is_told_that_a_win_brings_the_discovery(written):
+def test_a_player_is_told_that_a_win_brings_the_discovery(written):
     assert "Leave that open" in written("/stuck", "/take 1")["text"]
-    assert "Leave that open" not in written("/end dice=9", "/adventure progress=2", "/stuck", "/take 1")["text"]
+    assert "Leave that open" not in written("/end dice=9", "/adventure progress=3", "/stuck", "/take 1")["text"]
 
 
 @pytest.mark.parametrize("heading", ["Location", "Places"])
-def test_a_borrowed_plot_is_played_in_the_worlds_own_places(home, game, heading):
+def test_a_borrowed_plot_is_played_near_the_worlds_own_places(home, ada, heading):
     add_world(home, "thaw.md", f"# Thaw\n## {heading}\n- The ice shelf\n".encode())
-    game("/quickstart from=Thaw")
-    assert game.state["scene"]["location"] == "The ice shelf"
-    game("/end outcome=won dice=9")
-    assert offered(game, 1)[0].endswith("Where: The ice shelf.")
+    ada("/world from=Thaw", '/random adventure "Plot: The Only Witness"', "/random scene")
+    assert re.fullmatch(r"A crowded lodging house.* \(near the ice shelf\)", ada.state["scene"]["location"])
+    ada("/end outcome=won dice=9")
+    assert offered(ada, 1)[0].endswith("(near the ice shelf).")
 
 
 @pytest.mark.parametrize("seed", range(4))

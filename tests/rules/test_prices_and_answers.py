@@ -110,7 +110,7 @@ def test_an_earlier_roll_is_followed_up_by_its_number_and_as_it_now_stands(ada):
 )
 def test_each_but_and_and_has_its_own_ideas(ada, dice, label):
     ideas = ada(f"/ask Is it open? dice={dice}", "/stuck")["ideas"]
-    assert [(idea["label"], idea["text"][:3].lower()) for idea in ideas] == [tuple(label.split(", "))] * 3
+    assert [idea["text"][:3].lower() for idea in ideas] == [label[-3:]] * 3
     assert len({idea["text"] for idea in ideas}) == 3
 
 

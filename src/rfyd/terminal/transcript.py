@@ -88,7 +88,7 @@ class Transcript:
         if (ideas := self.state.ideas) != self._offered:
             self.screen.facts(*idea_lines(ideas))
             if len(ideas) == 1:
-                self.screen.aside("/take does that, if you want it.")
+                self.screen.aside("If you want that, /take it before you ask for other ideas.")
             self._offered, self._advised = list(ideas), []
         advice = [*guidance.conflict_advice(self.ledger, self.state), guidance.next_step(self.state)]
         if advice != self._advised:

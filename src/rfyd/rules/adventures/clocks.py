@@ -9,6 +9,7 @@ from rfyd.engine.conflict_rules import Danger, Difficulty
 from rfyd.engine.state import State
 from rfyd.errors import NotAllowed
 from rfyd.rules.adventures.events import REVEALED, AdventureEnded, AdventureOpened, ClockMoved
+from rfyd.rules.notebook.threads import Thread
 from rfyd.rules.rolls.dealer import dealer_for
 from rfyd.rules.rolls.interrupts import OPPONENTS_DOING, Interrupted
 from rfyd.worlds.plots import at_step
@@ -42,7 +43,10 @@ def step(turn: Turn, clock: Clock, *, by_interrupt: bool = False) -> None:
 
 def conclude(turn: Turn, conclusion: Conclusion, hook: str = "") -> None:
     adventure = open_adventure(turn.state)
-    stakes = adventure.stakes if conclusion == "lost" else ""
+    stakes = "" if conclusion == "abandoned" else adventure.stakes
+    is_open = any((each.name, each.status) == (adventure.question, "open") for each in turn.state.threads)
+    if is_open and adventure.plot and adventure.progress == adventure.size:  # its discoveries have answered it
+        Thread(adventure.question, status="closed").decide(turn)
     turn.record(AdventureEnded(adventure.id, adventure.name, conclusion, hook, stakes))
 
 

@@ -39,7 +39,7 @@ class AdventureOpened(Event, frozen=True, tag="adventure-opened", omit_defaults=
         state.adventure = Adventure(
             self.id, self.name, self.goal, self.opponent, self.stakes, self.length, self.why, self.plot, dict(self.cast)
         )
-        state.adventure.away = self.away
+        state.adventure.away, state.adventure.question = self.away, self.question
         state.ended, state.ideas = None, []
         state.dealt.pop(PLANNED, None)
         state.dealt.pop(REVEALED, None)
@@ -131,7 +131,7 @@ class AdventureEnded(Event, frozen=True, tag="adventure-ended", omit_defaults=Tr
     name: str
     conclusion: Conclusion
     hook: str = ""
-    stakes: str = ""  # of one that is lost
+    stakes: str = ""  # of one that is won or lost
 
     def apply(self, state: State) -> None:
         if (adventure := state.adventure) and adventure.id == self.id:
@@ -141,7 +141,8 @@ class AdventureEnded(Event, frozen=True, tag="adventure-ended", omit_defaults=Tr
 
     def card(self) -> Card:
         tones: dict[Conclusion, Tone] = {"won": "good", "lost": "bad"}
-        title, cost = f"The end of {self.name}", sentences([f"It comes to pass: {self.stakes}"]) if self.stakes else ""
+        fate = "It will never come to this" if self.conclusion == "won" else "It comes to pass"
+        title, cost = f"The end of {self.name}", sentences([f"{fate}: {self.stakes}"]) if self.stakes else ""
         return Card("milestone", title, result=self.conclusion.title(), tone=tones.get(self.conclusion, ""), idea=cost)
 
 

@@ -1,15 +1,11 @@
 """Overruling what the dice said."""
 
-from collections.abc import Iterator
 from typing import Annotated, get_args
 
 from msgspec.structs import replace
 
-from rfyd.engine import WORD, Amendment, Card, Entry, Event, Move, Past, Text, Turn, lonelog
-from rfyd.engine.state import State
-from rfyd.engine.terms import term, tone, verdict
+from rfyd.engine import WORD, Entry, Event, Move, Past, Text, Turn
 from rfyd.errors import NotAllowed
-from rfyd.names import shorten
 from rfyd.rules.adventures.clocks import after_overruling
 from rfyd.rules.adventures.events import AdventureEnded
 from rfyd.rules.fights.combat import deal_damage
@@ -27,6 +23,7 @@ from rfyd.rules.rolls.interrupts import (
     subject_of,
 )
 from rfyd.rules.rolls.oracle import Answer, Asked, TableAsked
+from rfyd.rules.rolls.overruled import Overruled, overrulings_of
 
 # Each event that has a verdict, with the field that holds it and the values that it can take.
 VERDICTS: dict[type[Event], tuple[str, tuple[str, ...]]] = {
@@ -37,36 +34,9 @@ VERDICTS: dict[type[Event], tuple[str, tuple[str, ...]]] = {
 }
 
 
-class Overruled(Amendment, frozen=True, tag="overruled"):
-    """`place` is the overruled event's place in its entry. `subject` is whom an overruled interrupt is now about."""
-
-    place: int
-    was: str
-    now: str
-    reason: str
-    damage_stands: bool = False
-    subject: str | None = None
-    meaning: str = ""
-
-    def card(self) -> Card:
-        title = f"Overruled: {shorten(verdict(self.was))} in entry {self.entry}"
-        result = f"It counts as {term(self.now)}{f': {self.subject}' if self.subject else ''}"
-        result += ". Its damage stands, since play has moved on" if self.damage_stands else ""
-        result += ". Its interrupt lapses" if self.was == "twist" else ""
-        return Card("note", title, self.reason, result, tone(self.now), idea=self.meaning)
-
-    def lonelog_lines(self, state: State) -> Iterator[str]:
-        yield lonelog.note(self.card().line, "retcon")
-
-
-def _overrulings(entry: Entry, place: int) -> list[Overruled]:
-    events = (event for later in entry.amendments for event in later.events)
-    return [event for event in events if isinstance(event, Overruled) and event.place == place]
-
-
 def verdict_of(entry: Entry, place: int) -> str:
     """The verdict of one of the entry's events, as it stands now."""
-    event, overrulings = entry.events[place], _overrulings(entry, place)
+    event, overrulings = entry.events[place], overrulings_of(entry, place)
     return overrulings[-1].now if overrulings else str(getattr(event, VERDICTS[type(event)][0]))
 
 
@@ -90,7 +60,7 @@ def interrupt_of(entry: Entry, place: int) -> Interrupted:
     """The interrupt at this place, as it stands now."""
     event = entry.events[place]
     assert isinstance(event, Interrupted)
-    for overruled in _overrulings(entry, place):
+    for overruled in overrulings_of(entry, place):
         kind = _as_interrupt(overruled.now)
         subject = _kept_subject(event, kind) if overruled.subject is None else overruled.subject
         event = replace(

@@ -8,6 +8,7 @@ from rfyd.names import fold
 from rfyd.rules.adventures.events import PLANNED
 from rfyd.rules.rolls.dealer import Dealer
 from rfyd.rules.rolls.stage import ROLES
+from rfyd.tables import slots
 from rfyd.worlds.plot_scenes import PlotScene, labelled
 from rfyd.worlds.plots import Plot, any_genre, at_step
 
@@ -67,10 +68,15 @@ def _unspent(dealer: Dealer, pieces: str) -> list[str]:
     return [dealer.once(table.name, each) if each in rows else each for each in map(str.strip, pieces.split(","))]
 
 
-def _has_places_but_no_plots(dealer: Dealer) -> bool:
-    """Such a world borrows a plot for any genre, and its own locations are what make that its own."""
-    is_for_any_genre = bool(dealer.stage.plot and dealer.stage.plot.heading in any_genre().sections)
-    return is_for_any_genre and dealer.has_own("location") and not dealer.shelf.world.parts("Plot")
+def _location(dealer: Dealer, scene: PlotScene, cast: dict[str, str]) -> str:
+    """A scene for any genre keeps the setting that its turns need, and is put near one of the world's own."""
+    if not scene.location:
+        return dealer.idea("location")
+    is_borrowed = bool(dealer.stage.plot and dealer.stage.plot.heading in any_genre().sections)
+    if is_borrowed and dealer.has_own("location") and "[[@place]]" not in scene.location:
+        near = slots.filled("(near [[@place]])", lambda _: dealer.idea("location"))
+        return f"{dealer.filled(scene.location, cast)} {near}"
+    return dealer.filled(scene.location, cast)
 
 
 def deal_scene(dealer: Dealer, angle: Angle = "lead") -> Idea:
@@ -79,8 +85,7 @@ def deal_scene(dealer: Dealer, angle: Angle = "lead") -> Idea:
     cast = adventure.slots if adventure else {}
     props = {slot: name for slot, name in cast.items() if slot not in ROLES and dealer.stage.is_on(name)}
     table = "purpose" if not adventure else "finale" if adventure.finale else "purpose" if angle == "aside" else angle
-    is_borrowed = table != "finale" and _has_places_but_no_plots(dealer)
-    location = dealer.filled("" if is_borrowed else written.location, cast) or dealer.idea("location")
+    location = _location(dealer, written, cast)
     purpose = dealer.filled(written.purpose, cast) or dealer.idea(table, **(props if table != "purpose" else {}))
     if way := _way_in(dealer, written, angle):
         purpose = sentences([purpose, way])

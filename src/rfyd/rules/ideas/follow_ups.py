@@ -5,7 +5,7 @@ from itertools import islice
 from rfyd.engine import Entry, Past
 from rfyd.engine.adventure import Idea, PriceKind
 from rfyd.engine.terms import term
-from rfyd.rules.editing.overruling import Overruled, verdict_of
+from rfyd.rules.editing.overruling import verdict_of
 from rfyd.rules.ideas.prices import deal_priced
 from rfyd.rules.ideas.turns import written_turns
 from rfyd.rules.offers import OFFERED, IdeasOffered
@@ -13,6 +13,7 @@ from rfyd.rules.rolls.ability_tests import Tested
 from rfyd.rules.rolls.dealer import Dealer
 from rfyd.rules.rolls.open_questions import named_in
 from rfyd.rules.rolls.oracle import Asked, TableAsked
+from rfyd.rules.rolls.overruled import Overruled
 
 _LABELS = {
     "failure": "What goes wrong?",
@@ -59,8 +60,7 @@ def follow_ups(dealer: Dealer, entry: Entry) -> list[Idea]:
     assert isinstance(rolled, Asked | TableAsked)
     bound, verdict = dealer.at_hand() | named_in(rolled.question, dealer), _verdict(entry)
     # Only the player knows whether the answer was good news, so each of these may cut either way.
-    ideas = [deal_priced(dealer, verdict, "", bound)]
-    ideas += written_turns(dealer, "", OFFERED - 1, "In the scene", bound, again=True)
+    ideas = written_turns(dealer, "", OFFERED - 1, "In the scene", bound, again=True)
     return ideas + [deal_priced(dealer, verdict, "", bound) for _ in range(OFFERED - len(ideas))]
 
 

@@ -19,8 +19,6 @@ from rfyd.tables import slots
 from rfyd.worlds.headings import GENERATORS
 from rfyd.worlds.plots import Plot, plot_in
 
-_EXPLAINED_WINS = 2  # until then, a player does not know that an answer of their own may be contradicted
-
 
 class IdeaTaken(Event, frozen=True, tag="idea-taken"):
     """`text` is blank for an idea that other events of its move tell."""
@@ -95,7 +93,7 @@ class Stuck(Move, frozen=True, tag="stuck", chapter="Rolls"):
 def open_dealt_scene(turn: Turn, idea: Idea, location: str = "") -> None:
     Scene(location or idea.location, idea.purpose, idea.pieces).decide(turn)
     use_up(turn, idea.dealt)
-    if (adventure := turn.state.adventure) and not adventure.finale and adventure.progress < _EXPLAINED_WINS:
+    if (adventure := turn.state.adventure) and not adventure.finale:  # a discovery may contradict the player's own
         turn.remarks.append("If you win this scene, ending it reveals what you learn. Leave that open as you write.")
 
 

@@ -10,7 +10,6 @@ from rfyd.rules.adventures.events import ClosingWords
 from rfyd.rules.conflicts.narration import ConflictWon, DieNarrated, Retreated, TurnsAgreed
 from rfyd.rules.conflicts.pools import ConflictRolled, NullsMoved
 from rfyd.rules.editing.edits import EntryEdited, words_of
-from rfyd.rules.editing.overruling import Overruled
 from rfyd.rules.heroes.levels import EpilogueTold
 from rfyd.rules.heroes.pack import GivenAway
 from rfyd.rules.heroes.wounds import Rested
@@ -29,6 +28,7 @@ from rfyd.rules.rolls.dealer import RowsDealt
 from rfyd.rules.rolls.free_rolls import Rolled, Sparked, TableRolled
 from rfyd.rules.rolls.interrupts import OPPONENTS_DOING, Interrupted
 from rfyd.rules.rolls.oracle import Asked, TableAsked
+from rfyd.rules.rolls.overruled import Overruled
 from rfyd.rules.rolls.sparks import Prompted
 from rfyd.rules.story.scenes import SceneEnded, SceneOpened, SceneReframed, heading_of
 

@@ -1,6 +1,7 @@
 """Tests of an ability: d20 and bonuses against a DC."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Annotated, Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
@@ -14,6 +15,7 @@ from rfyd.names import listing, pick, rejoined
 from rfyd.rules.heroes.creation import modifier
 from rfyd.rules.heroes.traits import CONCEPT, categories, category_word
 from rfyd.rules.rolls import sparks
+from rfyd.rules.rolls.overruled import overrulings_of
 
 Outcome: TypeAlias = Literal["epic-failure", "failure", "success", "critical-success"]
 Edge: TypeAlias = Literal["none", "advantage", "disadvantage"]
@@ -36,7 +38,7 @@ def outcome_of(natural: int, bonus: int, dc: int, rules: HouseRules) -> Outcome:
     return "success" if total > dc or (total == dc and rules.ties == "succeed") else "failure"
 
 
-def succeeded(outcome: Outcome) -> bool:
+def succeeded(outcome: str) -> bool:
     return outcome in ("success", "critical-success")
 
 
@@ -203,6 +205,18 @@ def roll_test(
     return tested
 
 
+def _finale_score(turn: Turn, newest: Tested) -> str:
+    """Two won or two lost may settle a finale. The player still says how it went."""
+    scene = turn.state.scene.number if turn.state.scene else 0
+    outcomes: list[str] = [newest.outcome]
+    for entry in takewhile(lambda each: each.scene == scene, turn.past.backwards()):
+        if isinstance(test := entry.events[0], Tested) and test.action == "test":
+            outcomes.append([test.outcome, *(each.now for each in overrulings_of(entry, 0))][-1])
+    won = sum(map(succeeded, outcomes))
+    lost = len(outcomes) - won
+    return f"Tests in this finale: {won} won, {lost} lost.{' That can settle it.' if max(won, lost) >= 2 else ''}"
+
+
 class Test(Attempted, frozen=True, tag="test", chapter="Rolls"):
     """Test an ability: d20 + modifier + traits must be above the DC. A friend's help= gives advantage.
     A condition in use= gives −1.
@@ -219,4 +233,6 @@ class Test(Attempted, frozen=True, tag="test", chapter="Rolls"):
         return self.attempt_by(state, self.who, self.ability)
 
     def decide(self, turn: Turn) -> None:
-        roll_test(turn, self.attempt(turn.state), dc_of(self.dc))
+        tested = roll_test(turn, self.attempt(turn.state), dc_of(self.dc))
+        if turn.state.adventure and turn.state.adventure.in_finale:
+            turn.remarks.append(_finale_score(turn, tested))

@@ -172,6 +172,8 @@ class Dealer:
         if slot in ROLES:
             name = self.stage.in_role(slot)
             return bool(name) and (slot == "opponent" or name not in self._busy)
+        if slot == "thread":
+            return bool(self.stage.threads())
         return all(self.known(kind, self._busy) for kind in _MADE_BY if kind == slot)
 
     def _freshest(self, rows: list[Row]) -> list[Row]:
@@ -260,7 +262,7 @@ class Dealer:
         if slot == "goal" and adventure and adventure.goal:
             return f"“{adventure.goal}”"
         if slot in ("thread", "goal"):
-            threads = [thread.name for thread in state.threads[-LOOKED_AT:] if thread.status == "open"]
+            threads = self.stage.threads()
             return f"“{self.dice.draw(threads) if threads else self.idea('thread')}”"
         if slot in ROLES and (name := self.stage.in_role(slot)) and (slot == "opponent" or name not in others):
             return name  # nobody else can stand in for the opponent, even in a fight with them

@@ -138,4 +138,5 @@ def _may_touch_a_secret(turn: Turn, question: str) -> bool:
     """True of everyone in a plot's cast alike, so that the warning gives no twist away."""
     if not (adventure := turn.state.adventure) or not adventure.plot or adventure.finale:
         return False
-    return named_in(question, dealer_for(turn)).get("subject") in {adventure.opponent, *adventure.cast.values()}
+    about = " ".join(question.split()[:3])  # “Is Orr lying?”, but not “Does anyone notice Orr?”
+    return named_in(about, dealer_for(turn)).get("subject") in {adventure.opponent, *adventure.cast.values()}

@@ -42,6 +42,11 @@ class Stage:
         name = adventure.cast.get(role, "")
         return name if self.is_on(name) and all(each.name != name for each in self.state.characters) else ""
 
+    def threads(self) -> list[str]:
+        """The open ones, but for a plot's own question, which only its discoveries may answer."""
+        kept = self.state.adventure.question if self.state.adventure and self.plot else ""
+        return [each.name for each in self.state.threads[-LOOKED_AT:] if each.status == "open" and each.name != kept]
+
     def pick(self, kind: PageKind, but: Iterable[str] = (), also: Iterable[str] = (), stale: Iterable[str] = ()) -> str:
         """A page of this kind or one of `also`, if any. It favours what matters now, and what has been left alone."""
         state, notebook, adventure = self.state, self.notebook, self.state.adventure
