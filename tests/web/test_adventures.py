@@ -110,3 +110,12 @@ def test_an_idea_is_not_taken_from_a_newer_offer_than_the_one_shown(desk, ferry)
     ideas_on(desk).first.evaluate("(button, fields) => { button.dataset.fields = fields; button.click(); }", shown)
     expect(desk.page.locator("#ideas .refusal")).to_contain_text("no longer on offer")
     assert ferry.state()["revision"] == revision
+
+
+def test_an_adventure_opens_with_its_cast_and_ends_with_its_stakes(desk, tale):
+    tale.play("/world from=Perdition")
+    tale.play('/random adventure "The Last Train to Mercy"')
+    tale.play("/conclude lost")
+    desk.page.evaluate("document.documentElement.dataset.detail = 'story'")
+    for text in ("Ezra Pruett: The stationmaster", "It comes to pass: Two hundred people"):
+        expect(desk.journal).to_contain_text(text, use_inner_text=True)
