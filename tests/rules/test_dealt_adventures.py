@@ -314,6 +314,7 @@ WRITTEN_OUT = THAW.replace(
 2. Mend the sledge
 ### Interrupts
 - NPC Action: [[@person]] hides the flint.
+- Loose End: NPC Action: [[@person]] walks south.
 ### Finale
 - Approach: Come over the roof
 """,
@@ -473,6 +474,11 @@ def test_an_ending_is_followed_by_three_adventures(game):
 def test_a_plots_own_interrupt_comes_first_and_once(written):
     assert written("/scene", "/end dice=1")["meaning"] == "Orr hides the flint."
     assert "flint" not in written("/scene", "/end dice=1")["meaning"]
+
+
+def test_a_plots_own_loose_end_is_kept_for_its_finale(written):
+    assert "south" not in "".join(written("/scene", "/end dice=1")["meaning"] for _ in range(3))
+    assert written("/adventure progress=3", "/scene", "/end outcome=won dice=1")["meaning"].endswith(" walks south.")
 
 
 def test_a_finales_own_approach_comes_first(written):

@@ -196,7 +196,7 @@ def test_two_browsers_play_together(lan, invitation, new_screen, tale):
         screen.tap("Edit entry 3")
         screen.page.get_by_label("Text of entry 3").fill(text)
     noor.tap("Save")
-    expect(host.button("Undo")).to_contain_text("Entry 3 edited")
+    expect(host.button("Undo")).to_contain_text("New words for entry 3")
     host.tap("Save")
     expect(host.page.locator("#question")).to_contain_text("The door splinters.")
     host.tap("Keep only mine")

@@ -37,3 +37,5 @@ def show_opening(screen: Screen, entry: Entry, state: State, *, quick_start: boo
         screen.gap()
         screen.heading(title)
         screen.facts(*facts)
+        if quick_start:
+            screen.aside("Pieces are things to use in your story. Where one helps, add edge=advantage to a test.")

@@ -29,7 +29,7 @@ class EntryEdited(Amendment, frozen=True, tag="entry-edited"):
     def card(self) -> Card:
         return Card(
             "edit",
-            f"Entry {self.entry} edited" if self.text else f"Words of entry {self.entry} deleted",
+            f"New words for entry {self.entry}" if self.text else f"Words of entry {self.entry} deleted",
             shorten(self.text),
         )
 

@@ -60,7 +60,7 @@ def follow_ups(dealer: Dealer, entry: Entry) -> list[Idea]:
     assert isinstance(rolled, Asked | TableAsked)
     bound, verdict = dealer.at_hand() | named_in(rolled.question, dealer), _verdict(entry)
     # Only the player knows whether the answer was good news, so each of these may cut either way.
-    ideas = written_turns(dealer, "", OFFERED - 1, "In the scene", bound, again=True)
+    ideas = written_turns(dealer, "", OFFERED, "In the scene", bound, again=True)
     return ideas + [deal_priced(dealer, verdict, "", bound) for _ in range(OFFERED - len(ideas))]
 
 

@@ -73,11 +73,12 @@ def meaning_of(turn: Turn, kind: Interrupt, subject: str, *, is_hook: bool = Fal
     # Someone new has no past with the party, so can only be introduced.
     kind, who = ("new-npc", _introduced(dealer.made_up[0])) if is_new else (kind, "")
     label = f"{term(kind)}: "
-    if is_hook and (row := dealer.row("hook", lambda text: text.startswith(label), about)):
-        return sentences([who, dealer.filled(row.removeprefix(label), about)]), dealer.gather()
-    adventure, plot = turn.state.adventure, dealer.stage.plot
-    if adventure and plot and (own := dealer.undealt(_WRITTEN, labelled(plot.interrupts, term(kind)))):
+    adventure, written = turn.state.adventure, dealer.stage.plot.interrupts if dealer.stage.plot else []
+    own = dealer.undealt(_WRITTEN, labelled(labelled(written, "Loose End") if is_hook else written, term(kind)))
+    if adventure and own:
         meaning = dealer.filled(dealer.once(_WRITTEN, dealer.dice.draw(own)), adventure.slots | about)
+    elif is_hook and (row := dealer.row("hook", lambda text: text.startswith(label), about)):
+        meaning = dealer.filled(row.removeprefix(label), about)
     else:
         meaning = dealer.idea(kind, **about)
     if kind in OPPONENTS_DOING and adventure and adventure.opponent and not adventure.finale:
