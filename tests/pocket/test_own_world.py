@@ -62,7 +62,7 @@ def test_three_scenes_in_a_genre_that_is_not_shipped(screen, tmp_path):
 
     assert "Dokkaebi" in story
     assert sum(name in story for name in NAMES) >= 4, "a hero and three people"
-    assert sum(place in story for place in PLACES) >= 3
+    assert sum(place.lower() in story.lower() for place in PLACES) >= 3
     foreign = rows_of_ready_worlds()
     assert len(foreign) > 100 and [row for row in foreign if row in story] == []
     screen.open("/worlds").opens("More about Gyeongseong", "Gyeongseong 1926")

@@ -240,11 +240,11 @@ def test_the_finale_has_ideas_of_its_own(melt):
 
 
 @pytest.mark.parametrize(
-    ("conclusion", "fate"), [("lost", ["It comes to pass"]), ("won", ["It will never come to this"]), ("abandoned", [])]
+    ("conclusion", "fate"), [("lost", ["It comes to pass"]), ("won", ["You have prevented this"]), ("abandoned", [])]
 )
 def test_an_ending_tells_what_became_of_the_stakes(melt, conclusion, fate):
     told = melt('/adventure stakes="The clan freezes"', f"/conclude {conclusion}")["text"]
-    assert re.findall(r"(It [a-z ]+): The clan freezes", told) == fate
+    assert re.findall(r"([A-Z][a-z ]+): The clan freezes", told) == fate
 
 
 @pytest.fixture
@@ -260,6 +260,11 @@ def test_an_adventures_question_closes_with_it_once_every_discovery_is_made(aski
     assert [each["status"] for each in asking.state["threads"]] == [status]
     asking("/undo")
     assert [each["status"] for each in asking.state["threads"]] == ["open"]
+
+
+def test_an_adventures_question_is_not_words_of_its_entry(asking):
+    opened = next(entry["number"] for entry in asking.journal if "Adventure: The Melt" in entry["text"])
+    asking.refuses(f"/delete {opened}", "holds no story text")
 
 
 def test_ideas_draw_on_the_players_threads_and_leave_the_plots_question_alone(asking):

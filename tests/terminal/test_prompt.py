@@ -145,7 +145,7 @@ def test_no_typed_line_is_lost_to_a_refusal_to_ctrl_c_or_to_a_restart(open_promp
     terminal.enter(f"{UP}, whole.", "Saved as entry 3")
     terminal.enter(UP * 3, "No conflict is open")
     terminal.enter("/edit 3")
-    terminal.enter(' And x="y"', "edited")
+    terminal.enter(' And x="y"', "New words")
     terminal.leave()
     assert stories(campaign) == ['Half a thought, whole. And x="y"']
 

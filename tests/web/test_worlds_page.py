@@ -66,7 +66,7 @@ def test_a_world_is_mended_added_played_saved_and_removed(screen):
     assert screen.flaws() == []
 
     screen.tap("Start a campaign in The Orchard")
-    screen.reads("The cider press")
+    screen.reads("near the cider press")
     screen.reads("Pippin Russet")
 
     screen.page.goto("/worlds")
@@ -129,7 +129,7 @@ def test_a_worlds_text_stays_text_and_its_adventures_stay_secret(client):
 def test_a_campaign_starts_whatever_the_world_is_called(client, name):
     client.post("/worlds/add?file=a.md", content=ORCHARD.replace("The Orchard", name)).raise_for_status()
     address = client.post("/worlds/start", json={"name": name}).raise_for_status().json()["go"]
-    assert "The cider press" in client.get(address).text
+    assert "near the cider press" in client.get(address).text
 
 
 def test_a_stale_button_does_not_remove_a_world_with_a_longer_name(client):

@@ -42,7 +42,7 @@ class Adventure(Struct, omit_defaults=True):
     plot: str = ""
     cast: dict[str, str] = {}  # the name that fills each of the plot's slots, and under `=Name` each that it names
     away: tuple[str, ...] = ()  # the slots of those who are missing, captive or dead
-    question: str = ""  # the thread that its discoveries answer
+    thread: str = ""  # the question that its discoveries answer
     progress: int = 0
     threat: int = 0
     discovery: str = ""  # the latest of each

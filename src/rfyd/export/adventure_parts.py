@@ -26,7 +26,7 @@ def beat_of(event: Event) -> Beat | None:
     if isinstance(event, ClockMoved) and event.revealed:
         return Beat(f"{event.card().title}.", sentences([event.revealed]), f"{event.card().working}.")
     if isinstance(event, AdventureEnded):
-        return Beat(sentences([event.card().title]), sentences([event.card().result]))
+        return Beat(sentences([event.card().title]), sentences([event.card().result, event.card().idea]))
     return Beat(event.card().title, sentences([event.text])) if isinstance(event, IdeaTaken) and event.text else None
 
 

@@ -44,9 +44,9 @@ def step(turn: Turn, clock: Clock, *, by_interrupt: bool = False) -> None:
 def conclude(turn: Turn, conclusion: Conclusion, hook: str = "") -> None:
     adventure = open_adventure(turn.state)
     stakes = "" if conclusion == "abandoned" else adventure.stakes
-    is_open = any((each.name, each.status) == (adventure.question, "open") for each in turn.state.threads)
+    is_open = any((each.name, each.status) == (adventure.thread, "open") for each in turn.state.threads)
     if is_open and adventure.plot and adventure.progress == adventure.size:  # its discoveries have answered it
-        Thread(adventure.question, status="closed").decide(turn)
+        Thread(adventure.thread, status="closed").decide(turn)
     turn.record(AdventureEnded(adventure.id, adventure.name, conclusion, hook, stakes))
 
 

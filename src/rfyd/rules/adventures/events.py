@@ -32,14 +32,14 @@ class AdventureOpened(Event, frozen=True, tag="adventure-opened", omit_defaults=
     cast: dict[str, str] = field(default_factory=dict)
     away: tuple[str, ...] = ()
     hook: str = ""  # what the last adventure left behind
-    brings: tuple[NewPage, ...] = ()  # these pages, and the thread of its `question`
-    question: str = ""
+    brings: tuple[NewPage, ...] = ()
+    thread: str = field(default="", name="question")  # an attribute called `question` could be edited, as a roll's is
 
     def apply(self, state: State) -> None:
         state.adventure = Adventure(
             self.id, self.name, self.goal, self.opponent, self.stakes, self.length, self.why, self.plot, dict(self.cast)
         )
-        state.adventure.away, state.adventure.question = self.away, self.question
+        state.adventure.away, state.adventure.thread = self.away, self.thread
         state.ended, state.ideas = None, []
         state.dealt.pop(PLANNED, None)
         state.dealt.pop(REVEALED, None)
@@ -141,7 +141,7 @@ class AdventureEnded(Event, frozen=True, tag="adventure-ended", omit_defaults=Tr
 
     def card(self) -> Card:
         tones: dict[Conclusion, Tone] = {"won": "good", "lost": "bad"}
-        fate = "It will never come to this" if self.conclusion == "won" else "It comes to pass"
+        fate = "You have prevented this" if self.conclusion == "won" else "It comes to pass"
         title, cost = f"The end of {self.name}", sentences([f"{fate}: {self.stakes}"]) if self.stakes else ""
         return Card("milestone", title, result=self.conclusion.title(), tone=tones.get(self.conclusion, ""), idea=cost)
 

@@ -70,7 +70,7 @@ def deal_adventure(turn: Turn, name: str = "") -> None:
         new += tuple(page for page in replaced.brings if page in dealt.pages)
         put_back(turn, replaced, but={question, *(page.name for page in dealt.pages)})
     away = tuple(each.slot or f"={each.name}" for each in plot.cast if each.is_away)
-    turn.record(replace(opened, away=away, hook=hook, brings=new, question=question))
+    turn.record(replace(opened, away=away, hook=hook, brings=new, thread=question))
     again = (PLOTS,) if not prepared and checksum(section.heading) in state.dealt.get(PLOTS, ()) else ()
     use_up(
         turn,

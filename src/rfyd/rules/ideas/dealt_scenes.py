@@ -73,7 +73,7 @@ def _location(dealer: Dealer, scene: PlotScene, cast: dict[str, str]) -> str:
     if not scene.location:
         return dealer.idea("location")
     is_borrowed = bool(dealer.stage.plot and dealer.stage.plot.heading in any_genre().sections)
-    if is_borrowed and dealer.has_own("location") and "[[@place]]" not in scene.location:
+    if is_borrowed and dealer.has_own("location") and not scene.location.startswith("[[@place]]"):
         near = slots.filled("(near [[@place]])", lambda _: dealer.idea("location"))
         return f"{dealer.filled(scene.location, cast)} {near}"
     return dealer.filled(scene.location, cast)

@@ -31,5 +31,5 @@ def put_back(turn: Turn, opened: AdventureOpened, but: set[str]) -> None:
         if page and (page.name, page.notes) == (brought.name, brought.notes) and not (page.pinned or page.picture):
             Forget(page=page.name).decide(turn)
     for thread in list(turn.state.threads):
-        if thread.name == opened.question not in but and not (thread.notes or thread.clock):
+        if thread.name == opened.thread not in but and not (thread.notes or thread.clock):
             Forget(thread=thread.name).decide(turn)

@@ -44,7 +44,7 @@ class Stage:
 
     def threads(self) -> list[str]:
         """The open ones, but for a plot's own question, which only its discoveries may answer."""
-        kept = self.state.adventure.question if self.state.adventure and self.plot else ""
+        kept = self.state.adventure.thread if self.state.adventure and self.plot else ""
         return [each.name for each in self.state.threads[-LOOKED_AT:] if each.status == "open" and each.name != kept]
 
     def pick(self, kind: PageKind, but: Iterable[str] = (), also: Iterable[str] = (), stale: Iterable[str] = ()) -> str:
