@@ -453,14 +453,25 @@ def test_what_follows_an_answer_does_not_guess_whether_it_was_good_news(written,
     assert own == ["Orr sneezes.", "The dogs stir."] and last.startswith(answer[-3:].title())
 
 
-def test_an_answer_about_the_cast_is_only_how_it_looks_until_the_finale(written):
-    def is_warned(question):
-        return "how it looks for now" in written(f"/ask {question} dice=+,0")["text"]
-
-    written("/npc Quill")
-    assert [is_warned(f"Is {who} lying?") for who in ("Orr", "Old Ashka", "Quill", "he")] == [True, True, False, False]
-    written("/adventure progress=3")
-    assert not is_warned("Is Orr lying?")
+@pytest.mark.parametrize(
+    ("progress", "question", "is_warned"),
+    [
+        (0, "Is Orr lying?", True),
+        (0, "Was Old Ashka here?", True),
+        (0, "Does a butler keep flints?", True),
+        (0, "Could Orr have the flint?", True),
+        (0, "Will Orr help?", False),
+        (0, "Does anyone notice Orr?", False),
+        (0, "Is Quill lying?", False),
+        (0, "Is the flint wet?", False),
+        (0, "", False),
+        (2, "Does a butler keep flints?", False),
+        (3, "Is Orr lying?", False),
+    ],
+)
+def test_an_answer_that_a_discovery_may_overturn_is_only_how_it_seems(melt, progress, question, is_warned):
+    melt("/npc Quill", *[f"/adventure progress={progress}"] * bool(progress))
+    assert ("only how it seems" in melt(f"/ask {question} dice=+,0")["text"]) is is_warned
 
 
 def test_nobody_stands_in_for_an_opponent_who_is_being_fought(melt):

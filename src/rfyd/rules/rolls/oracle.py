@@ -11,7 +11,8 @@ from rfyd.errors import NotAllowed, NotUnderstood, Refusal
 from rfyd.rules.rolls.dealer import dealer_for, roll_in_story
 from rfyd.rules.rolls.free_rolls import table_card
 from rfyd.rules.rolls.interrupts import interrupt
-from rfyd.rules.rolls.open_questions import Kind, ask_openly, kind_of, named_in
+from rfyd.rules.rolls.open_questions import Kind, ask_openly, kind_of
+from rfyd.rules.rolls.secrets import may_touch_a_secret
 from rfyd.tables.model import Table
 from rfyd.tables.rolling import TableRoll
 from rfyd.tables.shelf import Shelf
@@ -130,13 +131,5 @@ class Ask(Move, frozen=True, tag="ask", chapter="Rolls"):
         if answer == "twist":
             turn.remarks.append("A Twist is neither yes nor no. Play what interrupts, then ask again.")
             interrupt(turn)
-        elif _may_touch_a_secret(turn, self.question):
-            turn.remarks.append("That is how it looks for now. A discovery may show otherwise.")
-
-
-def _may_touch_a_secret(turn: Turn, question: str) -> bool:
-    """True of everyone in a plot's cast alike, so that the warning gives no twist away."""
-    if not (adventure := turn.state.adventure) or not adventure.plot or adventure.finale:
-        return False
-    about = " ".join(question.split()[:3])  # “Is Orr lying?”, but not “Does anyone notice Orr?”
-    return named_in(about, dealer_for(turn)).get("subject") in {adventure.opponent, *adventure.cast.values()}
+        elif may_touch_a_secret(self.question, dealer_for(turn)):
+            turn.remarks.append("That is only how it seems, or what people say. A discovery may yet show otherwise.")
