@@ -7,6 +7,10 @@ from collections.abc import Iterable, Sequence
 from rfyd.errors import Ambiguous, NotUnderstood
 
 _NO_NAMES = ("", "a", "an", "the", "of")
+_COMMON = {
+    *("and", "any", "are", "been", "does", "for", "from", "had", "has", "have", "not", "that", "the", "their"),
+    *("them", "there", "they", "this", "was", "were", "who", "will", "with", "you"),
+}
 _MAX_PIECES = 8
 _MARKS = re.compile(r"""'s\b|(?<!\w)['-]|['-](?!\w)|[!"()*,./:;?\[\]_«»‘“”„–—…¡¿]""")
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -26,6 +30,11 @@ def searchable(text: str) -> str:
         return folded
     bare = _ACCENTS.sub("", unicodedata.normalize("NFD", folded)).translate(_PLAIN_LETTERS)
     return unicodedata.normalize("NFC", bare)
+
+
+def stems(text: str) -> set[str]:
+    """The starts of its telling words, by which two English sentences can be seen to share a subject."""
+    return {word[:5] for word in re.findall(r"\w{3,}", fold(text)) if word not in _COMMON}
 
 
 def printable(text: str) -> str:

@@ -454,6 +454,14 @@ def test_what_follows_an_answer_does_not_guess_whether_it_was_good_news(written,
 
 
 @pytest.mark.parametrize(
+    ("question", "left"), [("Is Orr here?", "The dogs stir."), ("Do the dogs bark?", "Orr sneezes.")]
+)
+def test_what_follows_an_answer_leaves_its_subject_alone(written, question, left):
+    written("/stuck", "/take 1", f"/ask {question} dice=-,-")
+    assert [text for text in offered(written, 1) if not text.startswith("And ")] == [left]
+
+
+@pytest.mark.parametrize(
     ("progress", "question", "is_warned"),
     [
         (0, "Is Orr lying?", True),

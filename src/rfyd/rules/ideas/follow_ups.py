@@ -15,6 +15,7 @@ from rfyd.rules.rolls.open_questions import named_in
 from rfyd.rules.rolls.oracle import Asked, TableAsked
 from rfyd.rules.rolls.overruled import Overruled
 
+JUST_THEN = "Just then"  # the label of a scene's turn that follows an answer
 _LABELS = {
     "failure": "What goes wrong?",
     "epic-failure": "What goes wrong?",
@@ -60,7 +61,7 @@ def follow_ups(dealer: Dealer, entry: Entry) -> list[Idea]:
     assert isinstance(rolled, Asked | TableAsked)
     bound, verdict = dealer.at_hand() | named_in(rolled.question, dealer), _verdict(entry)
     # Only the player knows whether the answer was good news, so each of these may cut either way.
-    ideas = written_turns(dealer, "", OFFERED, "In the scene", bound, again=True)
+    ideas = written_turns(dealer, "", OFFERED, JUST_THEN, bound, again=True, settled=rolled.question)
     return ideas + [deal_priced(dealer, verdict, "", bound) for _ in range(OFFERED - len(ideas))]
 
 

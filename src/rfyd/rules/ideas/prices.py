@@ -116,7 +116,9 @@ def _charge(turn: Turn, payer: Character, kind: PriceKind, what: str) -> None:
         harm(turn, payer, max(0, rolled.total), rolled if rolled.faces else None)
     elif kind == "condition":
         traits.add(turn, payer, "condition", what)
-        turn.remarks.append("Bring it into a test where it would hinder, for −1. Drop it when the story mends it.")
+        turn.remarks.append(
+            "Bring it into a test where it would hinder, for −1. Take it off the sheet when the story mends it."
+        )
     elif kind == "thing":
         turn.record(PackChanged(payer.name, what, -1, payer.pack[what] - 1))
     else:

@@ -1,8 +1,10 @@
 """What an adventure's plot has written for the scene that is open."""
 
 from rfyd.engine.adventure import PLAYING, Idea
+from rfyd.names import stems
 from rfyd.rules.ideas.prices import can_pay, priced
 from rfyd.rules.rolls.dealer import Dealer, checksum
+from rfyd.tables.slots import filled
 from rfyd.worlds.plot_scenes import labelled
 
 TURNS = "Turns"  # the deck of those that were taken
@@ -29,10 +31,13 @@ def written_turns(
     bound: dict[str, str] | None = None,
     *,
     again: bool = False,
+    settled: str = "",
 ) -> list[Idea]:
-    """Up to `most` of those rows, as ideas. None takes what the hero does not have."""
+    """Up to `most` of those rows, as ideas. None takes what the hero lacks, or touches a question just `settled`."""
     if not (adventure := dealer.state.adventure) or not (rows := written_rows(dealer, label, again=again)):
         return []
     slots = adventure.slots | (bound or dealer.at_hand())
     rows = [row for row in rows if can_pay(dealer.state, row, slots.get("hero", ""))]
+    asked = stems(settled)
+    rows = [row for row in rows if asked.isdisjoint(stems(filled(row, lambda slot: slots.get(slot, ""))))]
     return [priced(dealer, dealer.once(TURNS, row), heading, slots) for row in rows[:most]]

@@ -8,7 +8,7 @@ from rfyd.engine.state import State
 from rfyd.errors import NotAllowed
 from rfyd.rules.ideas.dealt_adventures import deal_adventure, next_plot, returning, unplayed
 from rfyd.rules.ideas.dealt_scenes import Angle, deal_scene
-from rfyd.rules.ideas.follow_ups import follow_up_label, follow_ups, roll_to_follow
+from rfyd.rules.ideas.follow_ups import JUST_THEN, follow_up_label, follow_ups, roll_to_follow
 from rfyd.rules.ideas.prices import deal_priced, pay
 from rfyd.rules.ideas.turns import written_turns
 from rfyd.rules.offers import OFFERED, WHAT_NOW, IdeasOffered, offer
@@ -79,7 +79,11 @@ class Stuck(Move, frozen=True, tag="stuck", chapter="Rolls"):
         if rolled := roll_to_follow(turn.past) if self.entry is None else turn.past.entry(self.entry):
             if not (question := follow_up_label(rolled)):
                 raise NotAllowed(f"Entry {rolled.number} is no failed test, and no answer with a “but” or an “and”.")
-            offer(turn, follow_ups(dealer, rolled), question)
+            offer(turn, ideas := follow_ups(dealer, rolled), question)
+            if ideas[0].label == JUST_THEN:
+                turn.remarks.append(
+                    "If the rest of the answer is plain to you, write it. If not, let one of these happen."
+                )
             return
         if state.scene:
             ideas = _within_scene(turn, dealer)
