@@ -58,7 +58,7 @@ WRITTEN = {
     "path-changed": "(note: A path joins Night Market and Old Quay: a stair slick with weed.)",
     "adventure-opened": "(note: Adventure: The Last Ferry. Goal: Bring the ferry home. Opponent: Reeve Askew.)",
     "adventure-changed": "(note: The adventure changes. Stakes: The town starves.)",
-    "adventure-ended": "(note: The end of The Last Ferry. Won. You have prevented this: The town starves.)",
+    "adventure-ended": "(note: The end of The Last Ferry. Won. The goal is reached: Bring the ferry home.)",
     "clock-moved": "[Clock:Threat 1/3]",
     "closing-words": "\nThe ferry comes home with every lamp lit.\n",
     "idea-taken": "(note: What now? ",

@@ -240,11 +240,16 @@ def test_the_finale_has_ideas_of_its_own(melt):
 
 
 @pytest.mark.parametrize(
-    ("conclusion", "fate"), [("lost", ["It comes to pass"]), ("won", ["You have prevented this"]), ("abandoned", [])]
+    ("conclusion", "fate"),
+    [
+        ("lost", "Lost. It comes to pass: The clan freezes."),
+        ("won", "Won. The goal is reached: Carry the ember past Old Ashka."),
+        ("abandoned", "Abandoned."),
+    ],
 )
-def test_an_ending_tells_what_became_of_the_stakes(melt, conclusion, fate):
+def test_an_ending_tells_what_came_of_it(melt, conclusion, fate):
     told = melt('/adventure stakes="The clan freezes"', f"/conclude {conclusion}")["text"]
-    assert re.findall(r"([A-Z][a-z ]+): The clan freezes", told) == fate
+    assert " ".join(told.split()) == f"The end of The Melt. {fate}"
 
 
 @pytest.fixture
@@ -319,6 +324,7 @@ WRITTEN_OUT = THAW.replace(
 2. Mend the sledge
 ### Interrupts
 - NPC Action: [[@person]] hides the flint.
+- New NPC: [[@person]] sells furs.
 - Loose End: NPC Action: [[@person]] walks south.
 ### Finale
 - Approach: Come over the roof
@@ -477,9 +483,9 @@ def test_what_follows_an_answer_leaves_its_subject_alone(written, question, left
         (3, "Is Orr lying?", False),
     ],
 )
-def test_an_answer_that_a_discovery_may_overturn_is_only_how_it_seems(melt, progress, question, is_warned):
+def test_an_answer_that_a_discovery_may_overturn_says_so(melt, progress, question, is_warned):
     melt("/npc Quill", *[f"/adventure progress={progress}"] * bool(progress))
-    assert ("only how it seems" in melt(f"/ask {question} dice=+,0")["text"]) is is_warned
+    assert ("so far as anyone can tell" in melt(f"/ask {question} dice=+,0")["text"]) is is_warned
 
 
 def test_nobody_stands_in_for_an_opponent_who_is_being_fought(melt):
@@ -498,6 +504,12 @@ def test_an_ending_is_followed_by_three_adventures(game):
 def test_a_plots_own_interrupt_comes_first_and_once(written):
     assert written("/scene", "/end dice=1")["meaning"] == "Orr hides the flint."
     assert "flint" not in written("/scene", "/end dice=1")["meaning"]
+
+
+def test_someone_whom_a_plot_brings_in_is_only_what_it_says(written):
+    assert written('/generator "NPC Name" Ivy', "/scene", "/end dice=5")["meaning"] == "Someone new. Ivy sells furs."
+    written("/take 1")
+    assert [each["notes"] for each in written.state["cast"] if each["name"] == "Ivy"] == ["Ivy sells furs."]
 
 
 def test_a_plots_own_loose_end_is_kept_for_its_finale(written):

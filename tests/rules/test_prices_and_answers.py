@@ -129,6 +129,11 @@ def test_which_questions_are_open(question, kind):
     assert kind_of(question) == kind
 
 
+@pytest.mark.parametrize("question", ["What does the clerk look like?", "What is the room like?", "How does he look?"])
+def test_a_question_about_looks_has_answers_of_its_own(ada, question):
+    assert ada('/generator "Ask Look" Tall.', f"/ask {question}")["idea"] == "Tall."
+
+
 def test_an_open_question_draws_on_whom_it_names_unless_odds_are_given(ada):
     reply = ada('/npc "Otis Stroud"', "/ask What does Otis want?")
     assert reply["answer"] == "open"

@@ -58,7 +58,7 @@ def next_in_story(state: State) -> Awaiting:
         tests = f"test what you try ({test}), and /end it once two tests are won or two are lost"
         return Awaiting("play", "This is the finale.", f"{tests}. Or stake it all on one /{stakes}, which can kill")
     roll = "/test str, dex, con, int, wis or cha (use= brings in a trait or a condition)"
-    hint = f"write what you do, {roll}, /ask a question, /nextroom to explore, or /stuck for ideas"
+    hint = f"write what you do, {roll}, /ask any question, /nextroom to explore, or /stuck for ideas"
     hint += ". /drop a condition once the story mends it" if any(each.conditions for each in state.active) else ""
     return Awaiting("play", "Play on.", f"{hint}. When you judge the Purpose won or lost, /end")
 

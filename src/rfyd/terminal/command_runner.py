@@ -19,7 +19,7 @@ from rfyd.terminal.transcript import Transcript
 
 _SCENE_OUTCOMES = {
     "won": "Won: Progress, and a discovery. A bad interrupt may still add Threat",
-    "lost": "Lost: Threat, and an omen",
+    "lost": "Lost: Threat, and an omen. A bad interrupt adds more",
     "aside": "Neither",
 }
 _FINALE_OUTCOMES = {

@@ -43,11 +43,11 @@ def step(turn: Turn, clock: Clock, *, by_interrupt: bool = False) -> None:
 
 def conclude(turn: Turn, conclusion: Conclusion, hook: str = "") -> None:
     adventure = open_adventure(turn.state)
-    stakes = "" if conclusion == "abandoned" else adventure.stakes
+    stakes, goal = adventure.stakes if conclusion == "lost" else "", adventure.goal if conclusion == "won" else ""
     is_open = any((each.name, each.status) == (adventure.thread, "open") for each in turn.state.threads)
     if is_open and adventure.plot and adventure.progress == adventure.size:  # its discoveries have answered it
         Thread(adventure.thread, status="closed").decide(turn)
-    turn.record(AdventureEnded(adventure.id, adventure.name, conclusion, hook, stakes))
+    turn.record(AdventureEnded(adventure.id, adventure.name, conclusion, hook, stakes, goal))
 
 
 def after_scene(turn: Turn, outcome: SceneOutcome, interrupt: Interrupted, *, was_finale: bool) -> None:
@@ -55,6 +55,7 @@ def after_scene(turn: Turn, outcome: SceneOutcome, interrupt: Interrupted, *, wa
         return
     if was_finale and outcome != "aside":
         conclude(turn, outcome, interrupt.meaning)
+        turn.remarks.append("That interrupt is a loose end, to pick up in a later adventure.")
     elif not adventure.finale:
         if outcome != "aside":
             step(turn, "progress" if outcome == "won" else "threat")

@@ -131,7 +131,8 @@ class AdventureEnded(Event, frozen=True, tag="adventure-ended", omit_defaults=Tr
     name: str
     conclusion: Conclusion
     hook: str = ""
-    stakes: str = ""  # of one that is won or lost
+    stakes: str = ""  # of one that is lost
+    goal: str = ""  # of one that is won
 
     def apply(self, state: State) -> None:
         if (adventure := state.adventure) and adventure.id == self.id:
@@ -141,9 +142,9 @@ class AdventureEnded(Event, frozen=True, tag="adventure-ended", omit_defaults=Tr
 
     def card(self) -> Card:
         tones: dict[Conclusion, Tone] = {"won": "good", "lost": "bad"}
-        fate = "You have prevented this" if self.conclusion == "won" else "It comes to pass"
-        title, cost = f"The end of {self.name}", sentences([f"{fate}: {self.stakes}"]) if self.stakes else ""
-        return Card("milestone", title, result=self.conclusion.title(), tone=tones.get(self.conclusion, ""), idea=cost)
+        fate = [self.stakes and f"It comes to pass: {self.stakes}", self.goal and f"The goal is reached: {self.goal}"]
+        title, told = f"The end of {self.name}", sentences(fate)
+        return Card("milestone", title, result=self.conclusion.title(), tone=tones.get(self.conclusion, ""), idea=told)
 
 
 class ClosingWords(TextEvent, frozen=True, tag="closing-words"):

@@ -77,6 +77,8 @@ def meaning_of(turn: Turn, kind: Interrupt, subject: str, *, is_hook: bool = Fal
     own = dealer.undealt(_WRITTEN, labelled(labelled(written, "Loose End") if is_hook else written, term(kind)))
     if adventure and own:
         meaning = dealer.filled(dealer.once(_WRITTEN, dealer.dice.draw(own)), adventure.slots | about)
+        if is_new:  # the plot says what they are, which a dealt role or motive might contradict
+            who, dealer.made_up[0] = "Someone new", replace(dealer.made_up[0], notes=meaning)
     elif is_hook and (row := dealer.row("hook", lambda text: text.startswith(label), about)):
         meaning = dealer.filled(row.removeprefix(label), about)
     else:

@@ -27,6 +27,7 @@ _NO_QUESTION = re.compile(r"\w+ (?:i|we|you|he|she|they|it) |(?:when|where) (?:t
 # Where the words say more than the kind does, they choose the table.
 _NARROWER = {
     r"what (?:.* )?(?:wants?|wanted|needs?|motive|goal|price|demands?|after(?= $)) ": "want",
+    r"what .* like $|how .* looks? $": "look",
     r"what time |how (?:soon|long) ": "when",
     r"how come |what .* for $": "why",
     r"how (?:many|much|big|far|bad|badly|strong|old|deep|high|large|well|dangerous) ": "amount",

@@ -132,4 +132,4 @@ class Ask(Move, frozen=True, tag="ask", chapter="Rolls"):
             turn.remarks.append("A Twist is neither yes nor no. Play what interrupts, then ask again.")
             interrupt(turn)
         elif may_touch_a_secret(self.question, dealer_for(turn)):
-            turn.remarks.append("That is only how it seems, or what people say. A discovery may yet show otherwise.")
+            turn.remarks.append("Play that as true, so far as anyone can tell. Only a discovery can overturn it.")
