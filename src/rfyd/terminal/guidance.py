@@ -41,7 +41,7 @@ def status(state: State, real_dice: bool) -> str:
     parts, above = [f"Scene {state.scene.number}"] if state.scene else [], []
     if adventure := state.adventure:
         parts.append(clocks(adventure))
-        told = {"Goal": adventure.goal or adventure.name, "Omen": adventure.omen}
+        told = {"Goal": adventure.goal or adventure.name, "Last omen": adventure.omen}
         above = [f"{label}: {shorten(one_line(text), _LONGEST_IN_STATUS)}" for label, text in told.items() if text]
     for group in (state.active + state.down, [each for each in state.monsters if each.status == "active"]):
         more = [f"{len(group) - _MAX_IN_STATUS} more"] if len(group) > _MAX_IN_STATUS else []
