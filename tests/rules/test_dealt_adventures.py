@@ -272,6 +272,11 @@ def test_an_adventures_question_is_not_words_of_its_entry(asking):
     asking.refuses(f"/delete {opened}", "holds no story text")
 
 
+def test_a_taken_ideas_heading_is_not_words_of_its_entry(asking):
+    taken = asking("/test str dice=2", "/stuck", "/take 3")["entry"]
+    asking.refuses(f"/edit {taken} Mine", "holds no story text")
+
+
 def test_ideas_draw_on_the_players_threads_and_leave_the_plots_question_alone(asking):
     asking("/generator Development News of [[@thread]].; Rain falls.")
     assert "News" not in " ".join(offered(asking, 4))

@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+from msgspec import field
+
 from rfyd.engine import WORD, Card, Event, Move, Turn, sentences
 from rfyd.engine.adventure import Idea
 from rfyd.engine.state import State
@@ -24,13 +26,13 @@ class IdeaTaken(Event, frozen=True, tag="idea-taken"):
     """`text` is blank for an idea that other events of its move tell."""
 
     text: str
-    question: str = ""
+    heading: str = field(default="", name="question")  # not the player's words, so not to be edited as a question
 
     def apply(self, state: State) -> None:
         state.ideas = []
 
     def card(self) -> Card:
-        return Card("roll", self.question or WHAT_NOW, result=self.text) if self.text else Card("edit")
+        return Card("roll", self.heading or WHAT_NOW, result=self.text) if self.text else Card("edit")
 
 
 def _adventures(turn: Turn, dealer: Dealer) -> list[Idea]:

@@ -27,7 +27,7 @@ def follow_up(state: State, recent: Iterable[Entry]) -> FollowUp | None:
         if entry.scene != scene or bool(scene) != bool(state.scene):
             break
         if isinstance(first, IdeaTaken):
-            answered.add(first.question)
+            answered.add(first.heading)
         elif isinstance(first, IdeasOffered) and list(first.ideas) == state.ideas:
             answered.add(question_of(state.ideas))
         elif isinstance(first, Tested | Asked | TableAsked):
