@@ -472,6 +472,12 @@ def test_what_follows_an_answer_leaves_its_subject_alone(written, question, left
     assert [text for text in offered(written, 1) if not text.startswith("And ")] == [left]
 
 
+@pytest.mark.parametrize(("question", "is_offered"), [("Do the dogs stir?", False), ("Do the dogs bite?", True)])
+def test_no_turn_reopens_what_the_oracle_settled_in_this_scene(written, question, is_offered):
+    written("/stuck", "/take 1", f"/ask {question} dice=-,0", "All is still.")
+    assert ("The dogs stir." in offered(written, 1)) is is_offered
+
+
 @pytest.mark.parametrize(
     ("progress", "question", "is_warned"),
     [

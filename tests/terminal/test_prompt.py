@@ -76,6 +76,7 @@ def stories(campaign):
 
 def test_a_new_player_makes_a_campaign_a_world_and_a_hero_step_by_step(open_prompt):
     terminal = open_prompt("--real-dice")
+    terminal.enter("/quickstart from=Perdition", "A campaign comes first")
     terminal.enter("Salt", "Welcome to Salt", "/quickstart")
     terminal.enter("/create world", "what kind of story")
     for answer in ("1", "Lisbon", "", "", "The watch can be bought", "", "y", "Ada"):

@@ -26,7 +26,8 @@ def test_enter_sends_markdown_and_the_cursor_waits_below(desk, tale):
 
 def test_the_composer_completes_play_lines_and_answers_questions(desk):
     desk.page.keyboard.type("/test dex use=Cl")
-    expect(desk.page.get_by_role("option")).to_contain_text("Climber")
+    expect(desk.page.get_by_role("option").filter(has_text="Climber")).to_be_visible()
+    expect(desk.page.get_by_role("option")).to_have_count(1)
     desk.page.keyboard.press("Tab")
     desk.page.keyboard.type("dice=9\n")
     desk.reads("d20 9, DEX +1, Climber +1 = 11")

@@ -54,7 +54,7 @@ def next_in_story(state: State) -> Awaiting:
     if adventure.in_finale:
         difficulty, danger = finale_conflict(adventure)
         stakes = f"conflict difficulty={difficulty} danger={danger}"
-        test = "/test dex hard, since time ran out" if adventure.finale == "opponent" else "/test dex"
+        test = "/test ABILITY hard, since time ran out" if adventure.finale == "opponent" else "/test ABILITY"
         tests = f"test what you try ({test}), and /end it once two tests are won or two are lost"
         return Awaiting("play", "This is the finale.", f"{tests}. Or stake it all on one /{stakes}, which can kill")
     roll = "/test str, dex, con, int, wis or cha (use= brings in a trait or a condition)"

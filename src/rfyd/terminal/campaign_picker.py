@@ -24,6 +24,9 @@ def choose(library: Library, keyboard: Keyboard) -> Ledger:
         answer = keyboard.answer(question) or ("1" if ledgers else FIRST_NAME)
         if answer.casefold() == "/quit":
             raise EOFError
+        if answer.startswith("/") and answer.split()[0][1:].isalpha():  # a command, and no path
+            screen.refusal("A campaign comes first, and commands after. Type a name, or just press Enter.")
+            continue
         try:
             ledger = offered.get(answer) or _named(library, answer)
             ledger.state()

@@ -55,6 +55,12 @@ def roll_to_follow(past: Past) -> Entry | None:
     return None
 
 
+def questions_of_scene(past: Past, scene: int) -> list[str]:
+    """Those that lately got a yes or a no."""
+    firsts = (entry.events[0] for entry in islice(past.backwards(), _LOOK_BACK * 2) if entry.scene == scene)
+    return [each.question for each in firsts if isinstance(each, Asked | TableAsked)]
+
+
 def follow_ups(dealer: Dealer, entry: Entry) -> list[Idea]:
     if isinstance(rolled := entry.events[0], Tested):
         return _setbacks(dealer, rolled, entry.number)

@@ -23,6 +23,12 @@ def written_rows(dealer: Dealer, label: str, *, again: bool = False) -> list[str
     return dealer.undealt(TURNS, _of_open_scene(dealer, label), unseen=not again)
 
 
+def _touches(row: str, just_asked: str, earlier: list[str]) -> bool:
+    """One shared word ties a row to the question that it would follow, and two to an earlier one."""
+    words = stems(row)
+    return bool(words & stems(just_asked)) or any(len(words & stems(each)) >= 2 for each in earlier)
+
+
 def written_turns(
     dealer: Dealer,
     label: str,
@@ -33,11 +39,10 @@ def written_turns(
     again: bool = False,
     settled: str = "",
 ) -> list[Idea]:
-    """Up to `most` of those rows, as ideas. None takes what the hero lacks, or touches a question just `settled`."""
+    """Up to `most` of those rows, as ideas. None takes what the hero lacks, or reopens a question that is `settled`."""
     if not (adventure := dealer.state.adventure) or not (rows := written_rows(dealer, label, again=again)):
         return []
     slots = adventure.slots | (bound or dealer.at_hand())
     rows = [row for row in rows if can_pay(dealer.state, row, slots.get("hero", ""))]
-    asked = stems(settled)
-    rows = [row for row in rows if asked.isdisjoint(stems(filled(row, lambda slot: slots.get(slot, ""))))]
+    rows = [row for row in rows if not _touches(filled(row, lambda slot: slots.get(slot, "")), settled, dealer.settled)]
     return [priced(dealer, dealer.once(TURNS, row), heading, slots) for row in rows[:most]]

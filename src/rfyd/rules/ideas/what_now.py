@@ -10,7 +10,7 @@ from rfyd.engine.state import State
 from rfyd.errors import NotAllowed
 from rfyd.rules.ideas.dealt_adventures import deal_adventure, next_plot, returning, unplayed
 from rfyd.rules.ideas.dealt_scenes import Angle, deal_scene
-from rfyd.rules.ideas.follow_ups import JUST_THEN, follow_up_label, follow_ups, roll_to_follow
+from rfyd.rules.ideas.follow_ups import JUST_THEN, follow_up_label, follow_ups, questions_of_scene, roll_to_follow
 from rfyd.rules.ideas.prices import deal_priced, pay
 from rfyd.rules.ideas.turns import written_turns
 from rfyd.rules.offers import OFFERED, WHAT_NOW, IdeasOffered, offer
@@ -78,6 +78,7 @@ class Stuck(Move, frozen=True, tag="stuck", chapter="Rolls"):
 
     def decide(self, turn: Turn) -> None:
         state, dealer = turn.state, dealer_for(turn)
+        dealer.settled = questions_of_scene(turn.past, state.scene.number) if state.scene else []
         if rolled := roll_to_follow(turn.past) if self.entry is None else turn.past.entry(self.entry):
             if not (question := follow_up_label(rolled)):
                 raise NotAllowed(f"Entry {rolled.number} is no failed test, and no answer with a “but” or an “and”.")

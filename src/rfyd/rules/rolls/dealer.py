@@ -80,6 +80,7 @@ class Dealer:
         self.made_up: list[NewPage] = []
         self.named: list[str] = []  # pages that the campaign had already
         self.stage = Stage(state, notebook, shelf.world, self.dice)
+        self.settled: list[str] = []  # questions that the oracle has answered, which an idea might contradict
         self._busy: set[str] = set()  # named by an earlier idea of this offer
         self._rows: dict[str, list[int]] = {}
         self._reshuffled: set[str] = set()

@@ -26,14 +26,14 @@ _YES_OR_NO = re.compile(
 _NO_QUESTION = re.compile(r"\w+ (?:i|we|you|he|she|they|it) |(?:when|where) (?:the|a|an) |what if |(?:how|what) about ")
 # Where the words say more than the kind does, they choose the table.
 _NARROWER = {
-    r"what (?:.* )?(?:wants?|wanted|needs?|motive|goal|price|demands?|after(?= $)) ": "want",
+    r"what (?:.* )?(?:wants?|wanted|needs?|motive|goal|price|demands?|in return|in exchange|after(?= $)) ": "want",
     r"what .* like $|how .* looks? $": "look",
     r"what time |how (?:soon|long) ": "when",
     r"how come |what .* for $": "why",
     r"how (?:many|much|big|far|bad|badly|strong|old|deep|high|large|well|dangerous) ": "amount",
     r"how .* (?:feels?|reacts?|responds?|seems?|take it) ": "mood",
     r"what (?:.* )?(?:happens?|happening|happened|next|doing|going on) |what (?:do|does|did|will) .+ do ": "deed",
-    r"what .* (?:says?|said|knows?|tell|learn|hiding|secret) ": "news",
+    r"what .* (?:says?|said|knows?|tell|learn|hiding|secret|written) ": "news",
 }
 _WORD = re.compile(r"[^\W_]+(?:['’-](?!s\b)[^\W_]+)*")
 _MOST_WORDS, _LONGEST_NAME = 30, 4
