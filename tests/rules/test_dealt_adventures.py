@@ -330,6 +330,7 @@ WRITTEN_OUT = THAW.replace(
 ### Interrupts
 - NPC Action: [[@person]] hides the flint.
 - New NPC: [[@person]] sells furs.
+- PC Negative: Your fever returns.
 - Loose End: NPC Action: [[@person]] walks south.
 ### Finale
 - Approach: Come over the roof
@@ -521,6 +522,12 @@ def test_someone_whom_a_plot_brings_in_is_only_what_it_says(written):
     assert written('/generator "NPC Name" Ivy', "/scene", "/end dice=5")["meaning"] == "Someone new. Ivy sells furs."
     written("/take 1")
     assert [each["notes"] for each in written.state["cast"] if each["name"] == "Ivy"] == ["Ivy sells furs."]
+
+
+def test_only_an_interrupt_from_the_tables_is_put_down_to_the_opponent(written):
+    written('/generator "PC Negative" "A knife flies."')
+    meanings = [written("/scene", "/end dice=6")["meaning"] for _ in range(2)]
+    assert meanings == ["Your fever returns.", "Old Ashka makes a move. A knife flies."]
 
 
 def test_a_plots_own_loose_end_is_kept_for_its_finale(written):

@@ -129,9 +129,20 @@ def test_which_questions_are_open(question, kind):
     assert kind_of(question) == kind
 
 
-@pytest.mark.parametrize("question", ["What does the clerk look like?", "What is the room like?", "How does he look?"])
-def test_a_question_about_looks_has_answers_of_its_own(ada, question):
-    assert ada('/generator "Ask Look" Tall.', f"/ask {question}")["idea"] == "Tall."
+@pytest.mark.parametrize(
+    ("question", "table"),
+    [
+        ("What does the clerk look like?", "Look"),
+        ("What is the room like?", "Look"),
+        ("How does he look?", "Look"),
+        ("What lives in the ducts?", "Creature"),
+        ("What sort of beast is it?", "Creature"),
+        ("What does she ask in return?", "Want"),
+        ("What is written on the slate?", "News"),
+    ],
+)
+def test_a_questions_words_choose_its_answers(ada, question, table):
+    assert ada(f'/generator "Ask {table}" Tall.', f"/ask {question}")["idea"] == "Tall."
 
 
 def test_an_open_question_draws_on_whom_it_names_unless_odds_are_given(ada):

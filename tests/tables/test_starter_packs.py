@@ -40,7 +40,7 @@ COSTS_AND_ANSWERS = [
     *("Fight Cost", "Yes And", "Yes But", "No But", "No And"),
     *(f"Foe {move}" for move in ("Presses", "Changes Ground", "Calls", "Bargains", "Runs")),
     *(f"Ask {kind}" for kind in ("Who", "What", "Where", "When", "Why", "How")),
-    *(f"Ask {kind}" for kind in ("Want", "Deed", "News", "Amount", "Look", "Mood")),
+    *(f"Ask {kind}" for kind in ("Want", "Deed", "News", "Amount", "Creature", "Look", "Mood")),
     *(f"{kind} Reaction" for kind in ("Hostile", "Unfriendly", "Wary", "Open", "Helpful")),
 ]
 GENERAL = {  # the fewest rows that each may have

@@ -86,6 +86,7 @@ GENERATORS = {
     "deed": _same("Ask Deed", "Answers to “What happens?”"),
     "news": _same("Ask News", "Answers to “What do they know?”"),
     "amount": _same("Ask Amount", "Answers to “How many?”"),
+    "creature": _same("Ask Creature", "Answers to “What lives there?”"),
     "look": _same("Ask Look", "Answers to “What does it look like?”"),
     "mood": _same("Ask Mood", "Answers to “How do they feel?”"),
     **{

@@ -83,7 +83,7 @@ def meaning_of(turn: Turn, kind: Interrupt, subject: str, *, is_hook: bool = Fal
         meaning = dealer.filled(row.removeprefix(label), about)
     else:
         meaning = dealer.idea(kind, **about)
-    if kind in OPPONENTS_DOING and adventure and adventure.opponent and not adventure.finale:
+    if kind in OPPONENTS_DOING and adventure and adventure.opponent and not (own or adventure.finale):
         is_named = fold(adventure.opponent) in fold(meaning)
         meaning = meaning if is_named else sentences([dealer.filled("[[@opponent]] makes a move"), meaning])
     return sentences([who, meaning]), dealer.gather()

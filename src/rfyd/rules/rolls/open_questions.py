@@ -27,6 +27,8 @@ _NO_QUESTION = re.compile(r"\w+ (?:i|we|you|he|she|they|it) |(?:when|where) (?:t
 # Where the words say more than the kind does, they choose the table.
 _NARROWER = {
     r"what (?:.* )?(?:wants?|wanted|needs?|motive|goal|price|demands?|in return|in exchange|after(?= $)) ": "want",
+    r"what (?:lives|lurks|attacks|bites|hunts|follows|guards|is (?:living|lurking|following|chasing|guarding)) "
+    r"|what (?:kind of |sort of )?(?:creature|animal|beast|monster) ": "creature",
     r"what .* like $|how .* looks? $": "look",
     r"what time |how (?:soon|long) ": "when",
     r"how come |what .* for $": "why",
