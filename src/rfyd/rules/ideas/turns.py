@@ -23,10 +23,10 @@ def written_rows(dealer: Dealer, label: str, *, again: bool = False) -> list[str
     return dealer.undealt(TURNS, _of_open_scene(dealer, label), unseen=not again)
 
 
-def _touches(row: str, just_asked: str, earlier: list[str]) -> bool:
+def _touches(row: str, just_asked: set[str], earlier: list[set[str]]) -> bool:
     """One shared word ties a row to the question that it would follow, and two to an earlier one."""
     words = stems(row)
-    return bool(words & stems(just_asked)) or any(len(words & stems(each)) >= 2 for each in earlier)
+    return bool(words & just_asked) or any(len(words & each) >= 2 for each in earlier)
 
 
 def written_turns(
@@ -44,5 +44,6 @@ def written_turns(
         return []
     slots = adventure.slots | (bound or dealer.at_hand())
     rows = [row for row in rows if can_pay(dealer.state, row, slots.get("hero", ""))]
-    rows = [row for row in rows if not _touches(filled(row, lambda slot: slots.get(slot, "")), settled, dealer.settled)]
+    asked, earlier = stems(settled), [stems(each) for each in dealer.settled]
+    rows = [row for row in rows if not _touches(filled(row, lambda slot: slots.get(slot, "")), asked, earlier)]
     return [priced(dealer, dealer.once(TURNS, row), heading, slots) for row in rows[:most]]

@@ -98,18 +98,8 @@ def offer_newcomers(turn: Turn, dealt: Dealt) -> None:
     """The rows are spent, but whoever is new joins the notebook only if the player takes the offer."""
     use_up(turn, replace(dealt, pages=()))
     if dealt.pages:
-        names = listing(page.name for page in dealt.pages)
-        turn.record(
-            IdeasOffered(
-                (
-                    Idea(
-                        f"Add {names} to the notebook now, for later ideas to draw on.",
-                        "New",
-                        dealt=Dealt(pages=dealt.pages),
-                    ),
-                )
-            )
-        )
+        text = f"Add {listing(page.name for page in dealt.pages)} to the notebook now, for later ideas to draw on."
+        turn.record(IdeasOffered((Idea(text, "New", dealt=Dealt(pages=dealt.pages)),)))
 
 
 def interrupt(turn: Turn, *, retreated: bool = False, is_hook: bool = False) -> Interrupted:
