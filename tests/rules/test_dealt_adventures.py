@@ -43,11 +43,15 @@ Purpose: Face the Butler
 """
 
 
+def in_the_melt(home, player, world):
+    add_world(home, "thaw.md", world.encode())
+    player("/world from=Thaw", '/random adventure "The Melt"')
+    return player
+
+
 @pytest.fixture
 def melt(home, ada):
-    add_world(home, "thaw.md", THAW.encode())
-    ada("/world from=Thaw", '/random adventure "The Melt"')
-    return ada
+    return in_the_melt(home, ada, THAW)
 
 
 def names(game):
@@ -254,8 +258,7 @@ def test_an_ending_tells_what_came_of_it(melt, conclusion, fate):
 
 @pytest.fixture
 def asking(home, ada):
-    add_world(home, "thaw.md", THAW.replace("Length:", "Question: Who has the flint?\nLength:").encode())
-    ada("/world from=Thaw", '/random adventure "The Melt"', "/scene")
+    in_the_melt(home, ada, THAW.replace("Length:", "Question: Who has the flint?\nLength:"))("/scene")
     return ada
 
 
@@ -340,9 +343,7 @@ WRITTEN_OUT = THAW.replace(
 
 @pytest.fixture
 def written(home, ada):
-    add_world(home, "thaw.md", WRITTEN_OUT.encode())
-    ada("/world from=Thaw", '/random adventure "The Melt"')
-    return ada
+    return in_the_melt(home, ada, WRITTEN_OUT)
 
 
 def test_a_written_scene_offers_its_own_turns_first_and_once(written):
